@@ -1,0 +1,142 @@
+#include "catalog/catalog.h"
+
+#include <algorithm>
+#include <map>
+#include <utility>
+
+#include "absl/strings/ascii.h"
+#include "absl/strings/str_cat.h"
+#include "catalog/check_notes.h"
+#include "catalog/status_macros.h"
+
+namespace torchenum::catalog {
+namespace {
+
+// Part of the API: it never changes, so that no caller's answers move with an upgrade.
+constexpr absl::string_view kDefaultRelease = "2.5";
+
+// Adds the enums that no header declares, so that they can be treated like all others.
+void AddNumberings(const v1::NotesFile& all_notes, v1::ReleaseFile& file) {
+  for (const v1::EnumNotes& notes : all_notes.enums()) {
+    if (!notes.has_numbering()) continue;
+    v1::EnumDefinition& definition = *file.add_enums();
+    definition.set_name(notes.name());
+    definition.set_source(notes.numbering().source());
+    for (const v1::ConstantNotes& constant : notes.constants()) {
+      if (!constant.has_value()) continue;
+      v1::ConstantDefinition& added = *definition.add_constants();
+      added.set_name(constant.name());
+      added.set_value(constant.value());
+    }
+  }
+}
+
+}  // namespace
+
+const v1::ConstantNotes& Lineage::NotesOn(absl::string_view constant_name) const {
+  const auto found = constant_notes.find(constant_name);
+  return found == constant_notes.end() ? v1::ConstantNotes::default_instance() : *found->second;
+}
+
+const Enum* Release::Find(const Lineage& lineage) const {
+  const auto found = by_lineage.find(&lineage);
+  return found == by_lineage.end() ? nullptr : found->second;
+}
+
+absl::StatusOr<std::unique_ptr<const Catalog>> Catalog::Create(CatalogSources sources) {
+  std::unique_ptr<Catalog> catalog(new Catalog);
+  catalog->notes_ = std::move(sources.notes);
+  for (const v1::EnumNotes& notes : catalog->notes_.enums()) {
+    RETURN_IF_ERROR(catalog->AddLineage(notes));
+  }
+
+  std::map<Series, v1::ReleaseFile*> oldest_first;
+  for (v1::ReleaseFile& file : sources.releases) {
+    const std::optional<Version> version = ParseVersion(file.release());
+    if (!version || version->series.ToString() != file.release() ||
+        !oldest_first.emplace(version->series, &file).second) {
+      return absl::InvalidArgumentError(absl::StrCat("built-in release ", file.release(),
+                                                     " needs a series of its own as its name"));
+    }
+  }
+  for (const auto& [series, file] : oldest_first) {
+    RETURN_IF_ERROR(catalog->AddRelease(std::move(*file), series));
+  }
+  if (catalog->default_release_ == nullptr) {
+    return absl::InvalidArgumentError(absl::StrCat("release ", kDefaultRelease, " is missing"));
+  }
+  RETURN_IF_ERROR(CheckNotes(*catalog));
+  return catalog;
+}
+
+const Lineage* Catalog::FindLineage(absl::string_view name) const {
+  const auto found = lineage_by_key_.find(EnumKey(name));
+  return found == lineage_by_key_.end() ? nullptr : found->second;
+}
+
+absl::Status Catalog::AddLineage(const v1::EnumNotes& notes) {
+  Lineage& lineage = lineages_.emplace_back();
+  lineage.notes = &notes;
+  RETURN_IF_ERROR(AddName(lineage, notes.name()));
+  for (const std::string& alias : notes.aliases()) RETURN_IF_ERROR(AddName(lineage, alias));
+  if (notes.has_risky_alias()) RETURN_IF_ERROR(AddName(lineage, notes.risky_alias().name()));
+  for (const v1::ConstantNotes& constant : notes.constants()) {
+    if (!lineage.constant_notes.emplace(constant.name(), &constant).second) {
+      return absl::InvalidArgumentError(
+          absl::StrCat("notes on ", notes.name(), " list ", constant.name(), " twice"));
+    }
+  }
+  return absl::OkStatus();
+}
+
+absl::Status Catalog::AddName(Lineage& lineage, const std::string& name) {
+  lineage.names.push_back(name);
+  const auto [entry, added] = lineage_by_key_.emplace(EnumKey(name), &lineage);
+  if (added) return absl::OkStatus();
+  return absl::InvalidArgumentError(
+      absl::StrCat("the enum name ", name, " is taken by ", entry->second->names.front()));
+}
+
+absl::StatusOr<const Lineage*> Catalog::LineageOfSourceName(const std::string& name) {
+  const Lineage* known = FindLineage(name);
+  if (known != nullptr && known->names.front() == name) return known;
+  Lineage& lineage = lineages_.emplace_back();
+  RETURN_IF_ERROR(AddName(lineage, name));
+  return &lineage;
+}
+
+absl::Status Catalog::AddRelease(v1::ReleaseFile file, Series series) {
+  Release& release = releases_.emplace_back(Release{.file = std::move(file), .series = series});
+  if (release.name() == kDefaultRelease) default_release_ = &release;
+
+  AddNumberings(notes_, release.file);
+  auto& definitions = *release.file.mutable_enums();
+  std::sort(definitions.pointer_begin(), definitions.pointer_end(),
+            [](const auto* a, const auto* b) { return a->name() < b->name(); });
+  for (const v1::EnumDefinition& definition : definitions) {
+    ASSIGN_OR_RETURN(const Lineage* lineage, LineageOfSourceName(definition.name()));
+    release.enums.push_back({*lineage, release, definition, EnumTable(definition.constants())});
+    if (!release.by_lineage.emplace(lineage, &release.enums.back()).second) {
+      return absl::InvalidArgumentError(absl::StrCat(definition.name(), " is defined twice"));
+    }
+  }
+  return absl::OkStatus();
+}
+
+std::string EnumKey(absl::string_view name) {
+  std::string key;
+  key.reserve(name.size());
+  for (size_t i = 0; i < name.size(); ++i) {
+    const bool separator = name.substr(i, 2) == "::";
+    key += separator ? '.' : absl::ascii_tolower(name[i]);
+    if (separator) ++i;
+  }
+  return key;
+}
+
+absl::string_view Unqualified(absl::string_view name) {
+  const size_t separator = name.find_last_of(".:");
+  return separator == absl::string_view::npos ? name : name.substr(separator + 1);
+}
+
+}  // namespace torchenum::catalog

@@ -1,0 +1,103 @@
+#pragma once
+
+#include <deque>
+#include <memory>
+#include <string>
+#include <vector>
+
+#include "absl/container/flat_hash_map.h"
+#include "absl/status/statusor.h"
+#include "absl/strings/string_view.h"
+#include "catalog/enum_table.h"
+#include "catalog/version.h"
+#include "torchenum/v1/catalog.pb.h"
+#include "torchenum/v1/notes.pb.h"
+
+namespace torchenum::catalog {
+
+struct Release;
+
+// One enum through all releases: what stays the same while its numbers change.
+struct Lineage {
+  const v1::EnumNotes* notes = &v1::EnumNotes::default_instance();
+  std::vector<std::string> names;  // All that resolve to it. The first is a source name.
+  absl::flat_hash_map<absl::string_view, const v1::ConstantNotes*> constant_notes;
+
+  // Empty notes if there are none.
+  const v1::ConstantNotes& NotesOn(absl::string_view constant_name) const;
+};
+
+// One enum in one release. Its constants are identified by their ordinals.
+struct Enum {
+  const Lineage& lineage;
+  const Release& release;
+  const v1::EnumDefinition& definition;
+  EnumTable table;
+
+  const std::string& name() const { return definition.name(); }
+  int size() const { return definition.constants_size(); }
+  const std::string& NameAt(int ordinal) const { return definition.constants(ordinal).name(); }
+  int64_t ValueAt(int ordinal) const { return definition.constants(ordinal).value(); }
+  const v1::ConstantNotes& NotesAt(int ordinal) const { return lineage.NotesOn(NameAt(ordinal)); }
+};
+
+struct Release {
+  v1::ReleaseFile file;
+  Series series;
+  std::deque<Enum> enums;  // Sorted by name.
+  absl::flat_hash_map<const Lineage*, const Enum*> by_lineage;
+
+  const std::string& name() const { return file.release(); }
+
+  // Null if this release lacks the enum.
+  const Enum* Find(const Lineage& lineage) const;
+};
+
+struct CatalogSources {
+  std::vector<v1::ReleaseFile> releases;
+  v1::NotesFile notes;
+};
+
+// Everything known about enums. Immutable, so any thread may read it.
+class Catalog {
+ public:
+  // Fails if the sources contradict each other, or if a note points at nothing.
+  static absl::StatusOr<std::unique_ptr<const Catalog>> Create(CatalogSources sources);
+
+  Catalog(const Catalog&) = delete;
+  Catalog& operator=(const Catalog&) = delete;
+
+  // Oldest first.
+  const std::deque<Release>& releases() const { return releases_; }
+  const Release& latest_release() const { return releases_.back(); }
+
+  // What a request with no release gets.
+  const Release& default_release() const { return *default_release_; }
+
+  const std::deque<Lineage>& lineages() const { return lineages_; }
+
+  // By a source name or an alias, as EnumKey compares them. Null if there is none.
+  const Lineage* FindLineage(absl::string_view name) const;
+
+ private:
+  Catalog() = default;
+
+  absl::Status AddLineage(const v1::EnumNotes& notes);
+  absl::Status AddName(Lineage& lineage, const std::string& name);
+  absl::Status AddRelease(v1::ReleaseFile file, Series series);
+  absl::StatusOr<const Lineage*> LineageOfSourceName(const std::string& name);
+
+  v1::NotesFile notes_;
+  std::deque<Lineage> lineages_;
+  std::deque<Release> releases_;
+  absl::flat_hash_map<std::string, const Lineage*> lineage_by_key_;
+  const Release* default_release_ = nullptr;
+};
+
+// The form in which enum names are compared: lower case, with "." for "::".
+std::string EnumKey(absl::string_view name);
+
+// What follows the last "." or "::" in `name`.
+absl::string_view Unqualified(absl::string_view name);
+
+}  // namespace torchenum::catalog

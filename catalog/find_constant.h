@@ -1,0 +1,17 @@
+#pragma once
+
+#include <cstdint>
+
+#include "absl/status/statusor.h"
+#include "absl/strings/string_view.h"
+#include "catalog/catalog.h"
+
+namespace torchenum::catalog {
+
+// Each gives the constant's ordinal, or an error that says what to try.
+
+absl::StatusOr<int> FindByName(const Enum& in, absl::string_view name);
+
+absl::StatusOr<int> FindByValue(const Enum& in, int64_t value);
+
+}  // namespace torchenum::catalog

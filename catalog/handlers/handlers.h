@@ -1,0 +1,23 @@
+#pragma once
+
+#include "absl/status/statusor.h"
+#include "catalog/catalog.h"
+#include "torchenum/v1/enum_service.pb.h"
+
+namespace torchenum::catalog {
+
+// One function for each RPC of EnumService, whose comments are their contract.
+
+absl::StatusOr<v1::ListEnumsResponse> ListEnums(const Catalog& catalog,
+                                                const v1::ListEnumsRequest& request);
+
+absl::StatusOr<v1::ListConstantsResponse> ListConstants(const Catalog& catalog,
+                                                        const v1::ListConstantsRequest& request);
+
+absl::StatusOr<v1::LookupByNameResponse> LookupByName(const Catalog& catalog,
+                                                      const v1::LookupByNameRequest& request);
+
+absl::StatusOr<v1::LookupByValueResponse> LookupByValue(const Catalog& catalog,
+                                                        const v1::LookupByValueRequest& request);
+
+}  // namespace torchenum::catalog

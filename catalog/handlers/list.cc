@@ -1,0 +1,58 @@
+#include <algorithm>
+#include <vector>
+
+#include "absl/strings/match.h"
+#include "absl/strings/str_cat.h"
+#include "catalog/describe.h"
+#include "catalog/failure.h"
+#include "catalog/find_enum.h"
+#include "catalog/find_release.h"
+#include "catalog/handlers/handlers.h"
+#include "catalog/handlers/warnings.h"
+#include "catalog/paging.h"
+#include "catalog/status_macros.h"
+
+namespace torchenum::catalog {
+
+absl::StatusOr<v1::ListEnumsResponse> ListEnums(const Catalog& catalog,
+                                                const v1::ListEnumsRequest& request) {
+  RETURN_IF_ERROR(CheckText("filter", request.filter()));
+  ASSIGN_OR_RETURN(const Release* release, FindRelease(catalog, request.release()));
+
+  const std::string filter = EnumKey(request.filter());
+  const auto matches = [&](const std::string& name) {
+    return absl::StrContains(EnumKey(name), filter);
+  };
+  std::vector<const Enum*> kept;
+  for (const Enum& each : release->enums) {
+    if (std::ranges::any_of(each.lineage.names, matches)) kept.push_back(&each);
+  }
+  ASSIGN_OR_RETURN(const Page page, SelectPage(request.page_size(), request.page_token(),
+                                               absl::StrCat("enums/", release->name(), "/", filter),
+                                               static_cast<int>(kept.size())));
+
+  v1::ListEnumsResponse response;
+  response.set_release(release->name());
+  for (int i = page.begin; i < page.end; ++i) *response.add_enums() = DescribeEnum(*kept[i]);
+  response.set_next_page_token(page.next_token);
+  return response;
+}
+
+absl::StatusOr<v1::ListConstantsResponse> ListConstants(const Catalog& catalog,
+                                                        const v1::ListConstantsRequest& request) {
+  ASSIGN_OR_RETURN(const Enum* in, FindEnum(catalog, request.enum_name(), request.release()));
+  ASSIGN_OR_RETURN(
+      const Page page,
+      SelectPage(request.page_size(), request.page_token(),
+                 absl::StrCat("constants/", in->release.name(), "/", in->name()), in->size()));
+
+  auto response = StartReply<v1::ListConstantsResponse>(*in, request.enum_name());
+  *response.mutable_info() = DescribeEnum(*in);
+  for (int ordinal = page.begin; ordinal < page.end; ++ordinal) {
+    *response.add_constants() = DescribeConstant(*in, ordinal);
+  }
+  response.set_next_page_token(page.next_token);
+  return response;
+}
+
+}  // namespace torchenum::catalog

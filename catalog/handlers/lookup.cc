@@ -1,0 +1,34 @@
+#include "catalog/describe.h"
+#include "catalog/failure.h"
+#include "catalog/find_constant.h"
+#include "catalog/find_enum.h"
+#include "catalog/handlers/handlers.h"
+#include "catalog/handlers/warnings.h"
+#include "catalog/status_macros.h"
+
+namespace torchenum::catalog {
+
+absl::StatusOr<v1::LookupByNameResponse> LookupByName(const Catalog& catalog,
+                                                      const v1::LookupByNameRequest& request) {
+  ASSIGN_OR_RETURN(const Enum* in, FindEnum(catalog, request.enum_name(), request.release()));
+  const absl::StatusOr<int> ordinal = FindByName(*in, request.name());
+  if (!ordinal.ok()) return WarnOfShortName(in->lineage, request.enum_name(), ordinal.status());
+
+  auto response = StartReply<v1::LookupByNameResponse>(*in, request.enum_name());
+  *response.mutable_constant() = DescribeConstant(*in, *ordinal);
+  return response;
+}
+
+absl::StatusOr<v1::LookupByValueResponse> LookupByValue(const Catalog& catalog,
+                                                        const v1::LookupByValueRequest& request) {
+  if (!request.has_value()) return Fail(v1::Failure::REASON_MISSING_INPUT, "value is required.");
+  ASSIGN_OR_RETURN(const Enum* in, FindEnum(catalog, request.enum_name(), request.release()));
+  const absl::StatusOr<int> ordinal = FindByValue(*in, request.value());
+  if (!ordinal.ok()) return WarnOfShortName(in->lineage, request.enum_name(), ordinal.status());
+
+  auto response = StartReply<v1::LookupByValueResponse>(*in, request.enum_name());
+  *response.mutable_constant() = DescribeConstant(*in, *ordinal);
+  return response;
+}
+
+}  // namespace torchenum::catalog

@@ -1,0 +1,29 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "absl/status/statusor.h"
+#include "cli/output.h"
+#include "torchenum/client.h"
+
+namespace torchenum::cli {
+
+// What the command line gave. Each command reads the fields that main.cc declares for it.
+struct Arguments {
+  std::string server;
+  std::string release;
+  bool json = false;
+  std::string enum_name;
+  std::vector<std::string> keys;
+  std::string filter;
+};
+
+// A command prints its results. It returns an error if that ended it, for main to report.
+using Command = absl::StatusOr<ExitCode>(const Client& client, const Arguments& arguments);
+
+Command Health;
+Command List;
+Command Lookup;
+
+}  // namespace torchenum::cli

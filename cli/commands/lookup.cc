@@ -1,0 +1,54 @@
+#include <algorithm>
+
+#include "catalog/status_macros.h"
+#include "cli/commands/commands.h"
+#include "cli/number.h"
+
+namespace torchenum::cli {
+namespace {
+
+template <typename Response>
+absl::Status Show(const absl::StatusOr<Response>& reply, const Arguments& arguments, Table& table) {
+  RETURN_IF_ERROR(reply.status());
+  PrintNotes(reply->notes());
+  if (arguments.json) {
+    PrintJson(*reply);
+  } else {
+    table.push_back(ConstantRow(reply->enum_name(), reply->release(), reply->constant()));
+  }
+  return absl::OkStatus();
+}
+
+absl::Status LookUpKey(const Client& client, const Arguments& arguments, const std::string& key,
+                       Table& table) {
+  ASSIGN_OR_RETURN(const std::optional<int64_t> value, ParseValue(key));
+  if (value) {
+    return Show(client.LookupByValue(arguments.enum_name, *value, arguments.release), arguments,
+                table);
+  }
+  return Show(client.LookupByName(arguments.enum_name, key, arguments.release), arguments, table);
+}
+
+// Whether another key could fare better.
+bool IsAboutTheKey(const absl::Status& error) {
+  const std::optional<v1::Failure> failure = GetFailure(error);
+  return failure && failure->reason() != v1::Failure::REASON_UNKNOWN_ENUM &&
+         failure->reason() != v1::Failure::REASON_UNKNOWN_RELEASE;
+}
+
+}  // namespace
+
+absl::StatusOr<ExitCode> Lookup(const Client& client, const Arguments& arguments) {
+  ExitCode worst = ExitCode::kFound;
+  Table table;
+  for (const std::string& key : arguments.keys) {
+    const absl::Status status = LookUpKey(client, arguments, key, table);
+    if (status.ok()) continue;
+    worst = std::max(worst, Report(status));
+    if (!IsAboutTheKey(status)) break;
+  }
+  PrintTable(table);
+  return worst;
+}
+
+}  // namespace torchenum::cli

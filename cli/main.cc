@@ -1,0 +1,78 @@
+#include <iostream>
+#include <string>
+
+#include "CLI/CLI.hpp"
+#include "absl/strings/str_cat.h"
+#include "catalog/status_macros.h"
+#include "cli/commands/commands.h"
+#include "cli/connect.h"
+
+namespace torchenum::cli {
+namespace {
+
+void AddCommonFlags(CLI::App& app, Arguments& arguments) {
+  app.add_option("--server", arguments.server, "Ask this server instead of the embedded one")
+      ->type_name("ADDRESS")
+      ->envname("TORCHENUM_SERVER");
+  app.add_option("--release", arguments.release, "A PyTorch version, or latest (default: 2.5)");
+  app.add_flag("--json", arguments.json, "Print each reply as one line of JSON");
+}
+
+// Declares the commands. Parsing fills `arguments` and sets `chosen`.
+void AddCommands(CLI::App& app, Arguments& arguments, Command*& chosen) {
+  const auto add = [&](const char* name, Command* command, const char* help) {
+    CLI::App* added = app.add_subcommand(name, help);
+    added->callback([&chosen, command] { chosen = command; });
+    AddCommonFlags(*added, arguments);
+    return added;
+  };
+  const auto add_enum = [&](CLI::App* command) {
+    return command->add_option("ENUM", arguments.enum_name, "Such as ScalarType or c10d::OpType");
+  };
+
+  CLI::App* lookup = add("lookup", Lookup, "Say what names or numbers mean");
+  add_enum(lookup)->required();
+  lookup->add_option("KEY", arguments.keys, "A name, or a decimal or 0x number")->required();
+
+  CLI::App* list = add("list", List, "List the enums, or one enum's constants");
+  list->add_option("--filter", arguments.filter, "Only enums whose name contains this")
+      ->excludes(add_enum(list));
+
+  add("health", Health, "Check that the server is serving");
+}
+
+absl::StatusOr<ExitCode> RunCommand(Command& command, const Arguments& arguments) {
+  ASSIGN_OR_RETURN(const Client client, MakeClient(arguments));
+  return command(client, arguments);
+}
+
+ExitCode Run(int argc, char** argv) {
+  CLI::App app("Says what a PyTorch enum number or name means.", "torchenum");
+  app.set_version_flag("--version", "torchenum " TORCHENUM_VERSION);
+  app.footer("Exit codes: 0 found, 1 a miss or mismatch, 2 wrong usage, 3 no server.");
+  app.failure_message([](const CLI::App*, const CLI::Error& error) {
+    return absl::StrCat("torchenum: ", error.what(), " (see --help)\n");
+  });
+  app.require_subcommand(0, 1);
+  Arguments arguments;
+  Command* command = nullptr;
+  AddCommands(app, arguments, command);
+  try {
+    app.parse(argc, argv);
+  } catch (const CLI::ParseError& error) {
+    return app.exit(error) == 0 ? ExitCode::kFound : ExitCode::kWrongUsage;
+  }
+  if (command == nullptr) {
+    std::cerr << app.help();
+    return ExitCode::kWrongUsage;
+  }
+
+  const absl::StatusOr<ExitCode> result = RunCommand(*command, arguments);
+  if (!std::cout.flush()) return Report(absl::InvalidArgumentError("Cannot write to stdout."));
+  return result.ok() ? *result : Report(result.status());
+}
+
+}  // namespace
+}  // namespace torchenum::cli
+
+int main(int argc, char** argv) { return static_cast<int>(torchenum::cli::Run(argc, argv)); }

@@ -1,0 +1,15 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+
+#include "absl/status/statusor.h"
+#include "absl/strings/string_view.h"
+
+namespace torchenum::cli {
+
+// Reads a decimal or 0x number, with an optional sign. Empty if `text` is no number, and so may be
+// a name. An error if it is a number that does not fit in 64 bits.
+absl::StatusOr<std::optional<int64_t>> ParseValue(absl::string_view text);
+
+}  // namespace torchenum::cli

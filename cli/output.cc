@@ -1,0 +1,72 @@
+#include "cli/output.h"
+
+#include <algorithm>
+#include <cstdlib>
+#include <iostream>
+#include <set>
+
+#include "absl/strings/ascii.h"
+#include "absl/strings/str_cat.h"
+#include "absl/strings/str_join.h"
+#include "google/protobuf/util/json_util.h"
+
+namespace torchenum::cli {
+
+void PrintTable(const Table& table) {
+  constexpr size_t kGap = 2;
+  std::vector<size_t> widths;
+  for (const Row& row : table) {
+    widths.resize(std::max(widths.size(), row.size()));
+    for (size_t i = 0; i < row.size(); ++i) widths[i] = std::max(widths[i], row[i].size());
+  }
+  for (const Row& row : table) {
+    std::string line;
+    for (size_t i = 0; i < row.size(); ++i) {
+      line.append(row[i]).append(widths[i] - row[i].size() + kGap, ' ');
+    }
+    std::cout << absl::StripTrailingAsciiWhitespace(line) << '\n';
+  }
+}
+
+void PrintJson(const google::protobuf::Message& reply) {
+  std::string json;
+  // Only an Any or a well-known type out of range can fail to print, and no reply has one.
+  if (!google::protobuf::util::MessageToJsonString(reply, &json).ok()) std::abort();
+  std::cout << json << '\n';
+}
+
+void PrintNote(const std::string& text) {
+  static auto* const kPrinted = new std::set<std::string>;
+  if (kPrinted->insert(text).second) std::cerr << "note: " << text << '\n';
+}
+
+void PrintNotes(const google::protobuf::RepeatedPtrField<v1::Note>& notes) {
+  for (const v1::Note& note : notes) PrintNote(note.text());
+}
+
+ExitCode Report(const absl::Status& error) {
+  const bool miss = absl::IsNotFound(error);
+  const bool wrong_usage = absl::IsInvalidArgument(error);
+  std::cerr << "torchenum: " << (miss || wrong_usage ? "" : "No answer from the server: ")
+            << error.message() << '\n';
+  if (miss) return ExitCode::kMiss;
+  return wrong_usage ? ExitCode::kWrongUsage : ExitCode::kNoServer;
+}
+
+std::string Remarks(const v1::Constant& constant) {
+  std::vector<std::string> remarks;
+  if (constant.sentinel()) remarks.emplace_back("[sentinel]");
+  if (!constant.description().empty()) remarks.push_back(constant.description());
+  if (!constant.aliases().empty()) {
+    remarks.push_back(absl::StrCat("(also ", absl::StrJoin(constant.aliases(), ", "), ")"));
+  }
+  return absl::StrJoin(remarks, " ");
+}
+
+Row ConstantRow(const std::string& enum_name, const std::string& release,
+                const v1::Constant& constant) {
+  return {absl::StrCat(constant.name(), " = ", constant.value()),
+          absl::StrCat(enum_name, " in ", release), Remarks(constant)};
+}
+
+}  // namespace torchenum::cli

@@ -1,0 +1,36 @@
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <vector>
+
+#include "absl/status/status.h"
+#include "torchenum/v1/types.pb.h"
+
+namespace torchenum::cli {
+
+// From best to worst.
+enum class ExitCode : uint8_t { kFound = 0, kMiss = 1, kWrongUsage = 2, kNoServer = 3 };
+
+using Row = std::vector<std::string>;
+using Table = std::vector<Row>;
+
+// Results go to stdout.
+void PrintTable(const Table& table);
+void PrintJson(const google::protobuf::Message& reply);
+
+// Notes go to stderr, each text once.
+void PrintNote(const std::string& text);
+void PrintNotes(const google::protobuf::RepeatedPtrField<v1::Note>& notes);
+
+// Prints `error` to stderr, and returns the exit code for it.
+ExitCode Report(const absl::Status& error);
+
+// A constant's description, its other names, and whether it is a sentinel.
+std::string Remarks(const v1::Constant& constant);
+
+// "BFloat16 = 15", "c10::ScalarType in 2.5", and the remarks.
+Row ConstantRow(const std::string& enum_name, const std::string& release,
+                const v1::Constant& constant);
+
+}  // namespace torchenum::cli

@@ -1,0 +1,104 @@
+#include "torchenum/client.h"
+
+#include <functional>
+#include <utility>
+
+#include "absl/strings/cord.h"
+
+namespace torchenum {
+namespace {
+
+absl::Status Unimplemented(const std::string& call) {
+  return absl::UnimplementedError("This Connection does not implement " + call + ".");
+}
+
+// Calls `list` until no page is left, and appends the `items` of later pages to the first.
+template <typename Request, typename Response, typename Items>
+absl::StatusOr<Response> AllPages(Connection& connection,
+                                  absl::StatusOr<Response> (Connection::*list)(const Request&),
+                                  Request request, Items* (Response::*items)()) {
+  absl::StatusOr<Response> all = (connection.*list)(request);
+  while (all.ok() && !all->next_page_token().empty()) {
+    request.set_page_token(all->next_page_token());
+    absl::StatusOr<Response> page = (connection.*list)(request);
+    if (!page.ok()) return page;
+    std::invoke(items, *all)->MergeFrom(*std::invoke(items, *page));
+    all->set_next_page_token(page->next_page_token());
+  }
+  return all;
+}
+
+template <typename Request>
+Request RequestAbout(std::string_view enum_name, std::string_view release) {
+  Request request;
+  request.set_enum_name(std::string(enum_name));
+  request.set_release(std::string(release));
+  return request;
+}
+
+}  // namespace
+
+absl::StatusOr<v1::ListEnumsResponse> Connection::ListEnums(const v1::ListEnumsRequest&) {
+  return Unimplemented("ListEnums");
+}
+
+absl::StatusOr<v1::ListConstantsResponse> Connection::ListConstants(
+    const v1::ListConstantsRequest&) {
+  return Unimplemented("ListConstants");
+}
+
+absl::StatusOr<v1::LookupByNameResponse> Connection::LookupByName(const v1::LookupByNameRequest&) {
+  return Unimplemented("LookupByName");
+}
+
+absl::StatusOr<v1::LookupByValueResponse> Connection::LookupByValue(
+    const v1::LookupByValueRequest&) {
+  return Unimplemented("LookupByValue");
+}
+
+absl::Status Connection::CheckHealth() { return Unimplemented("CheckHealth"); }
+
+Client::Client(std::shared_ptr<Connection> connection) : connection_(std::move(connection)) {}
+
+absl::StatusOr<v1::ListEnumsResponse> Client::ListEnums(std::string_view release,
+                                                        std::string_view filter) const {
+  v1::ListEnumsRequest request;
+  request.set_release(std::string(release));
+  request.set_filter(std::string(filter));
+  return AllPages(*connection_, &Connection::ListEnums, request,
+                  &v1::ListEnumsResponse::mutable_enums);
+}
+
+absl::StatusOr<v1::ListConstantsResponse> Client::ListConstants(std::string_view enum_name,
+                                                                std::string_view release) const {
+  return AllPages(*connection_, &Connection::ListConstants,
+                  RequestAbout<v1::ListConstantsRequest>(enum_name, release),
+                  &v1::ListConstantsResponse::mutable_constants);
+}
+
+absl::StatusOr<v1::LookupByNameResponse> Client::LookupByName(std::string_view enum_name,
+                                                              std::string_view name,
+                                                              std::string_view release) const {
+  auto request = RequestAbout<v1::LookupByNameRequest>(enum_name, release);
+  request.set_name(std::string(name));
+  return connection_->LookupByName(request);
+}
+
+absl::StatusOr<v1::LookupByValueResponse> Client::LookupByValue(std::string_view enum_name,
+                                                                int64_t value,
+                                                                std::string_view release) const {
+  auto request = RequestAbout<v1::LookupByValueRequest>(enum_name, release);
+  request.set_value(value);
+  return connection_->LookupByValue(request);
+}
+
+absl::Status Client::CheckHealth() const { return connection_->CheckHealth(); }
+
+std::optional<v1::Failure> GetFailure(const absl::Status& status) {
+  const auto payload = status.GetPayload("type.googleapis.com/torchenum.v1.Failure");
+  v1::Failure failure;
+  if (!payload || !failure.ParseFromString(std::string(*payload))) return std::nullopt;
+  return failure;
+}
+
+}  // namespace torchenum

@@ -1,0 +1,135 @@
+// The C++ client of torchenum.
+//
+//   const torchenum::Client client(torchenum::Connect({.address = "localhost:50051"}));
+//   const auto reply = client.LookupByValue("ScalarType", 15);
+//   if (reply.ok()) {
+//     std::cout << reply->constant().name();  // BFloat16
+//   } else {
+//     std::cerr << reply.status().message();  // What was wrong, and what to try.
+//   }
+//
+// torchenum/v1/enum_service.proto documents the replies, and how enums and releases are named.
+
+#pragma once
+
+#include <chrono>
+#include <cstdint>
+#include <memory>
+#include <optional>
+#include <string>
+#include <string_view>
+
+#include "absl/status/status.h"
+#include "absl/status/statusor.h"
+#include "torchenum/mirror/v1/event_flag.pb.h"
+#include "torchenum/mirror/v1/memory_format.pb.h"
+#include "torchenum/mirror/v1/op_type.pb.h"
+#include "torchenum/mirror/v1/profiler_state.pb.h"
+#include "torchenum/mirror/v1/scalar_type.pb.h"
+#include "torchenum/v1/enum_service.pb.h"
+#include "torchenum/v1/failure.pb.h"
+
+namespace torchenum {
+
+// What carries a Client's calls. Connect() makes the real one. To fake the server in a test, derive
+// from this and override the calls that the test needs: the others answer UNIMPLEMENTED.
+class Connection {
+ public:
+  virtual ~Connection() = default;
+
+  virtual absl::StatusOr<v1::ListEnumsResponse> ListEnums(const v1::ListEnumsRequest& request);
+  virtual absl::StatusOr<v1::ListConstantsResponse> ListConstants(
+      const v1::ListConstantsRequest& request);
+  virtual absl::StatusOr<v1::LookupByNameResponse> LookupByName(
+      const v1::LookupByNameRequest& request);
+  virtual absl::StatusOr<v1::LookupByValueResponse> LookupByValue(
+      const v1::LookupByValueRequest& request);
+  virtual absl::Status CheckHealth();
+};
+
+// Certificates and keys are PEM text, not paths.
+struct TlsOptions {
+  std::string root_certificates;  // Who may vouch for the server. Empty: the system's authorities.
+  std::string certificate_chain;  // With `private_key`, for a server that asks for a certificate.
+  std::string private_key;
+};
+
+struct ConnectOptions {
+  // HOST:PORT, or any gRPC target. Calls are spread over all of a name's addresses.
+  std::string address = "localhost:50051";
+  // The deadline of each RPC, retries included.
+  std::chrono::milliseconds timeout = std::chrono::seconds(10);
+  // Plain text if absent.
+  std::optional<TlsOptions> tls;
+};
+
+// Returns at once: the first call connects, and later calls reconnect as needed.
+std::shared_ptr<Connection> Connect(const ConnectOptions& options);
+
+// Cheap to copy, and safe to share between threads. An empty `release` means 2.5.
+//
+// A miss is NOT_FOUND and bad input is INVALID_ARGUMENT; GetFailure() says more about both.
+// UNAVAILABLE and DEADLINE_EXCEEDED mean that no server answered, even after retries.
+class Client {
+ public:
+  explicit Client(std::shared_ptr<Connection> connection);
+
+  // Lists come whole, however many pages they take.
+  absl::StatusOr<v1::ListEnumsResponse> ListEnums(std::string_view release = {},
+                                                  std::string_view filter = {}) const;
+  absl::StatusOr<v1::ListConstantsResponse> ListConstants(std::string_view enum_name,
+                                                          std::string_view release = {}) const;
+
+  // `name` must match exactly.
+  absl::StatusOr<v1::LookupByNameResponse> LookupByName(std::string_view enum_name,
+                                                        std::string_view name,
+                                                        std::string_view release = {}) const;
+
+  // The first declared constant that has `value`.
+  absl::StatusOr<v1::LookupByValueResponse> LookupByValue(std::string_view enum_name, int64_t value,
+                                                          std::string_view release = {}) const;
+
+  // The constant that a mirror's value stands for. It is found by name, so its number in `release`
+  // may not be the mirror's.
+  template <typename Mirror>
+  absl::StatusOr<v1::LookupByNameResponse> FromMirror(Mirror value,
+                                                      std::string_view release = {}) const {
+    return FromMirror(*google::protobuf::GetEnumDescriptor<Mirror>(), value, release);
+  }
+
+  // OK if the server is serving.
+  absl::Status CheckHealth() const;
+
+ private:
+  absl::StatusOr<v1::LookupByNameResponse> FromMirror(
+      const google::protobuf::EnumDescriptor& mirror, int number, std::string_view release) const;
+
+  std::shared_ptr<Connection> connection_;
+};
+
+// The reason and the suggestions behind an error. Empty if the error is not the service's own.
+std::optional<v1::Failure> GetFailure(const absl::Status& status);
+
+namespace internal {
+absl::StatusOr<int> MirrorNumber(const google::protobuf::EnumDescriptor& mirror,
+                                 const std::string& enum_name, const std::string& constant_name);
+}  // namespace internal
+
+// The mirror's value for a constant of the enum that a reply calls `enum_name`. It is found by
+// name, never by number. NOT_FOUND if the mirror lacks it; INVALID_ARGUMENT if it mirrors another
+// enum.
+template <typename Mirror>
+absl::StatusOr<Mirror> ToMirror(const std::string& enum_name, const v1::Constant& constant) {
+  const absl::StatusOr<int> number = internal::MirrorNumber(
+      *google::protobuf::GetEnumDescriptor<Mirror>(), enum_name, constant.name());
+  if (!number.ok()) return number.status();
+  return static_cast<Mirror>(*number);
+}
+
+// The same for the reply of a look-up.
+template <typename Mirror, typename Reply>
+absl::StatusOr<Mirror> ToMirror(const Reply& reply) {
+  return ToMirror<Mirror>(reply.enum_name(), reply.constant());
+}
+
+}  // namespace torchenum

@@ -1,0 +1,40 @@
+#include <csignal>
+#include <string>
+
+#include "catalog/load.h"
+#include "catalog/status_macros.h"
+#include "server/flags.h"
+#include "server/logging.h"
+#include "server/server.h"
+#include "spdlog/spdlog.h"
+
+namespace torchenum::server {
+namespace {
+
+absl::Status Run(const Options& options) {
+  // Threads inherit this mask, so the signals reach only the sigwait below.
+  sigset_t stop_signals;
+  sigemptyset(&stop_signals);
+  sigaddset(&stop_signals, SIGINT);
+  sigaddset(&stop_signals, SIGTERM);
+  pthread_sigmask(SIG_BLOCK, &stop_signals, nullptr);
+
+  ASSIGN_OR_RETURN(const auto catalog, catalog::LoadCatalog());
+  return Serve(*catalog, options, [&stop_signals] {
+    int received = 0;
+    sigwait(&stop_signals, &received);
+    spdlog::info("stopping on {}", received == SIGINT ? "SIGINT" : "SIGTERM");
+  });
+}
+
+}  // namespace
+}  // namespace torchenum::server
+
+int main(int argc, char** argv) {
+  torchenum::server::Options options;
+  if (const auto exit_code = ParseFlags(argc, argv, options)) return *exit_code;
+  torchenum::server::StartLogging();
+  const absl::Status status = torchenum::server::Run(options);
+  if (!status.ok()) spdlog::critical("{}", std::string(status.message()));
+  return status.ok() ? 0 : 1;
+}

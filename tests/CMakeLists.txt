@@ -1,0 +1,40 @@
+find_package(GTest CONFIG REQUIRED)
+include(GoogleTest)
+
+add_library(test_support STATIC support/files.cc support/fixtures.cc support/process.cc
+                                support/test_server.cc)
+target_link_libraries(test_support PUBLIC torchenum_commands GTest::gmock)
+target_compile_definitions(test_support PRIVATE
+  SOURCE_DIR="${PROJECT_SOURCE_DIR}" BUILD_DIR="${PROJECT_BINARY_DIR}")
+
+add_executable(unit_tests
+  unit/catalog_test.cc
+  unit/client_test.cc
+  unit/list_test.cc
+  unit/lookup_test.cc
+  unit/methods_test.cc
+  unit/mirror_test.cc)
+target_link_libraries(unit_tests PRIVATE
+  test_support torchenum_methods GTest::gmock_main)
+gtest_discover_tests(unit_tests DISCOVERY_MODE PRE_TEST PROPERTIES LABELS unit TIMEOUT 120)
+
+add_executable(e2e_tests
+  e2e/cli_test.cc
+  e2e/consumer_test.cc
+  e2e/docs_test.cc
+  e2e/grpcurl_test.cc
+  e2e/remote_client_test.cc
+  e2e/server_test.cc)
+target_link_libraries(e2e_tests PRIVATE test_support torchenum_stubs GTest::gmock_main)
+add_dependencies(e2e_tests torchenum torchenum-server quickstart)
+gtest_discover_tests(e2e_tests DISCOVERY_MODE PRE_TEST PROPERTIES LABELS e2e TIMEOUT 900)
+
+# The README's example. The consumer tests also build it as a project of its own, with this
+# build's toolchain.
+add_executable(quickstart consumer/quickstart.cc)
+target_link_libraries(quickstart PRIVATE torchenum::client)
+file(CONFIGURE OUTPUT toolchain_cache.cmake CONTENT [[
+set(CMAKE_CXX_COMPILER "@CMAKE_CXX_COMPILER@" CACHE STRING "")
+set(CMAKE_CXX_FLAGS "@CMAKE_CXX_FLAGS@" CACHE STRING "")
+set(CMAKE_PREFIX_PATH "@CMAKE_PREFIX_PATH@" CACHE STRING "")
+]] @ONLY)

@@ -1,0 +1,87 @@
+#include <csignal>
+#include <thread>
+
+#include "grpcpp/security/server_credentials.h"
+#include "grpcpp/server_builder.h"
+#include "tests/support/fixtures.h"
+#include "tests/support/test_server.h"
+#include "torchenum/v1/enum_service.grpc.pb.h"
+
+namespace torchenum::test {
+namespace {
+
+using v1::Failure;
+
+TEST(RemoteClient, ThreadsShareOneClient) {
+  const TestServer server;
+  const Client client = server.MakeClient();
+  const auto constants = ReadConstants("core_enums.tsv");
+  std::vector<std::jthread> threads(8);
+  for (std::jthread& thread : threads) {
+    thread = std::jthread([&] {
+      for (const auto& [enum_name, name, ordinal, value] : constants) {
+        EXPECT_EQ(Value(client.LookupByValue(enum_name, value)).constant().name(), name);
+        EXPECT_EQ(Value(client.LookupByName(enum_name, name)).constant().value(), value);
+      }
+    });
+  }
+}
+
+TEST(RemoteClient, GetsTypedFailuresAndTheServerCarriesOn) {
+  const TestServer server;
+  const Client client = server.MakeClient();
+  EXPECT_THAT(ErrorOf(client.LookupByName("dtype", "float")).suggestions,
+              testing::ElementsAre("Float"));
+  EXPECT_THAT(ErrorOf(client.LookupByName("dtype", std::string(1'000'000, 'x'))),
+              IsInvalid(Failure::REASON_OVER_LIMIT));
+  EXPECT_THAT(ErrorOf(client.LookupByName("dtype", "\xff")),
+              IsInvalid(Failure::REASON_MALFORMED_INPUT, "UTF-8"));
+  EXPECT_EQ(ErrorOf(client.LookupByName("dtype", std::string(2 << 20, 'x'))).code,
+            absl::StatusCode::kResourceExhausted);
+  std::string accents;
+  while (accents.size() < 256) accents += "é";
+  EXPECT_THAT(ErrorOf(client.LookupByName("dtype", accents)),
+              IsNotFound(Failure::REASON_UNKNOWN_NAME));
+  EXPECT_EQ(Value(client.LookupByValue("dtype", 15)).constant().name(), "BFloat16");
+}
+
+TEST(RemoteClient, GivesUpOnAServerThatHangs) {
+  const TestServer server;
+  kill(server.pid(), SIGSTOP);
+  const Client client(Connect({server.address(), std::chrono::milliseconds(100)}));
+  EXPECT_TRUE(absl::IsDeadlineExceeded(client.LookupByValue("dtype", 15).status()));
+}
+
+// Fails a call with each of `codes`, and then answers.
+class FlakyService : public v1::EnumService::Service {
+ public:
+  explicit FlakyService(std::vector<grpc::StatusCode> codes) : codes_(std::move(codes)) {}
+
+  grpc::Status LookupByValue(grpc::ServerContext*, const v1::LookupByValueRequest*,
+                             v1::LookupByValueResponse*) override {
+    const size_t call = calls_++;
+    return {call < codes_.size() ? codes_[call] : grpc::OK, ""};
+  }
+
+ private:
+  std::vector<grpc::StatusCode> codes_;
+  std::atomic<size_t> calls_ = 0;
+};
+
+absl::Status CallAfter(std::vector<grpc::StatusCode> failures) {
+  FlakyService service(std::move(failures));
+  int port = 0;
+  const auto server = grpc::ServerBuilder()
+                          .AddListeningPort("127.0.0.1:0", grpc::InsecureServerCredentials(), &port)
+                          .RegisterService(&service)
+                          .BuildAndStart();
+  return Client(Connect({"127.0.0.1:" + std::to_string(port)})).LookupByValue("E", 1).status();
+}
+
+TEST(RemoteClient, RetriesOnlyWhatMayPass) {
+  EXPECT_EQ(CallAfter({grpc::UNAVAILABLE, grpc::CANCELLED}), absl::OkStatus());
+  EXPECT_TRUE(absl::IsNotFound(CallAfter({grpc::NOT_FOUND})));
+}
+
+}  // namespace
+}  // namespace torchenum::test

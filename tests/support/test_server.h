@@ -1,0 +1,27 @@
+#pragma once
+
+#include <string>
+
+#include "tests/support/process.h"
+#include "torchenum/client.h"
+
+namespace torchenum::test {
+
+// The real server binary on loopback. The constructor returns once it is listening.
+class TestServer : public Process {
+ public:
+  // `prelude` is shell that runs first, such as "ulimit -n 64;".
+  explicit TestServer(const std::string& flags = "", const std::string& listen = "127.0.0.1:0",
+                      const std::string& prelude = "");
+
+  const std::string& address() const { return address_; }
+  Client MakeClient() const { return Client(Connect({.address = address_})); }
+
+  // The address that follows `words` in the log.
+  std::string LoggedAddress(const std::string& words) const;
+
+ private:
+  std::string address_;
+};
+
+}  // namespace torchenum::test

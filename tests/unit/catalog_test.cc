@@ -1,0 +1,44 @@
+#include "catalog/handlers/handlers.h"
+#include "tests/support/fixtures.h"
+
+namespace torchenum::test {
+namespace {
+
+using testing::ElementsAre;
+using testing::HasSubstr;
+
+absl::StatusOr<std::unique_ptr<const catalog::Catalog>> WithNotes(const std::string& notes) {
+  const v1::ReleaseFile release = Text(R"(
+    release: "2.5"
+    enums {
+      name: "a::Color"
+      constants [{ name: "Red" value: 1 }, { name: "Blue" value: 2 }, { name: "First" value: 1 }]
+    }
+    enums { name: "a::Shape" constants { name: "Round" value: 0 } })");
+  return catalog::Catalog::Create({.releases = {release}, .notes = Text(notes)});
+}
+
+TEST(Catalog, TheFirstDeclaredNameOfAValueWins) {
+  const auto catalog = Value(WithNotes(""));
+  const auto red = Value(LookupByValue(*catalog, Text("enum_name: 'a::Color' value: 1")));
+  EXPECT_EQ(red.constant().name(), "Red");
+  EXPECT_THAT(red.constant().aliases(), ElementsAre("First"));
+  const auto first = Value(LookupByName(*catalog, Text("enum_name: 'a::Color' name: 'First'")));
+  EXPECT_EQ(first.constant().ordinal(), 2);
+  EXPECT_THAT(first.constant().aliases(), ElementsAre("Red"));
+}
+
+TEST(Catalog, RefusesNotesThatPointAtNothingOrClash) {
+  const std::vector<std::pair<std::string, std::string>> cases = {
+      {"name: 'a::Size'", "no release has the enum"},
+      {"name: 'a::Color' constants { name: 'Green' }", "no release has Green"},
+      {"name: 'a::Color' constants [{ name: 'Red' }, { name: 'Red' }]", "Red twice"},
+      {"name: 'a::Color' aliases: 'A.shape'", "a::Shape is taken by a::Color"},
+  };
+  for (const auto& [notes, words] : cases) {
+    EXPECT_THAT(ErrorOf(WithNotes("enums {" + notes + "}")).message, HasSubstr(words));
+  }
+}
+
+}  // namespace
+}  // namespace torchenum::test
