@@ -18,6 +18,8 @@ absl::StatusCode CodeOf(v1::Failure::Reason reason) {
     case v1::Failure::REASON_MALFORMED_INPUT:
     case v1::Failure::REASON_OVER_LIMIT:
       return absl::StatusCode::kInvalidArgument;
+    case v1::Failure::REASON_OVERLOADED:
+      return absl::StatusCode::kResourceExhausted;
     default:
       return absl::StatusCode::kNotFound;
   }

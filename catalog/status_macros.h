@@ -5,9 +5,9 @@
 #include "absl/status/status.h"
 
 // Returns from the calling function if `expression`, an absl::Status, is an error.
-#define RETURN_IF_ERROR(expression)                                         \
-  do {                                                                      \
-    if (absl::Status status_ = (expression); !status_.ok()) return status_; \
+#define RETURN_IF_ERROR(expression)                                      \
+  do {                                                                   \
+    if (absl::Status error_ = (expression); !error_.ok()) return error_; \
   } while (false)
 
 // Initialises `declaration` from `expression`, an absl::StatusOr, or returns its error.

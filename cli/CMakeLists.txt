@@ -9,5 +9,5 @@ target_link_libraries(torchenum_commands PUBLIC torchenum::client torchenum_cata
 
 add_executable(torchenum connect.cc main.cc)
 target_compile_definitions(torchenum PRIVATE TORCHENUM_VERSION="${PROJECT_VERSION}")
-target_link_libraries(torchenum PRIVATE torchenum_commands CLI11::CLI11)
+target_link_libraries(torchenum PRIVATE torchenum_commands torchenum_tls CLI11::CLI11)
 install(TARGETS torchenum)

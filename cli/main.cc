@@ -11,11 +11,22 @@ namespace torchenum::cli {
 namespace {
 
 void AddCommonFlags(CLI::App& app, Arguments& arguments) {
-  app.add_option("--server", arguments.server, "Ask this server instead of the embedded one")
-      ->type_name("ADDRESS")
-      ->envname("TORCHENUM_SERVER");
   app.add_option("--release", arguments.release, "A PyTorch version, or latest (default: 2.5)");
   app.add_flag("--json", arguments.json, "Print each reply as one line of JSON");
+
+  CLI::Option* server =
+      app.add_option("--server", arguments.server, "Ask this server instead of the embedded one")
+          ->type_name("ADDRESS")
+          ->envname("TORCHENUM_SERVER");
+  app.add_option("--timeout", arguments.timeout_seconds, "Seconds to wait for it (default: 10)")
+      ->check(CLI::Range(0.001, 86400.0, ""));
+  app.add_flag("--tls", arguments.tls, "Use TLS, trusting the system's authorities")->needs(server);
+  const auto add_pem = [&](const char* name, std::string& path, const char* help) {
+    return app.add_option(name, path, help)->check(CLI::ExistingFile)->needs(server);
+  };
+  add_pem("--tls-ca", arguments.tls_ca, "Use TLS, trusting the authorities in this PEM file");
+  CLI::Option* cert = add_pem("--tls-cert", arguments.tls_cert, "Use TLS, with this certificate");
+  cert->needs(add_pem("--tls-key", arguments.tls_key, "The key of --tls-cert")->needs(cert));
 }
 
 // Declares the commands. Parsing fills `arguments` and sets `chosen`.

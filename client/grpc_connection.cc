@@ -27,7 +27,7 @@ constexpr const char* kServiceConfig = R"({
       "initialBackoff": "0.05s",
       "maxBackoff": "1s",
       "backoffMultiplier": 3,
-      "retryableStatusCodes": ["UNAVAILABLE", "CANCELLED"]
+      "retryableStatusCodes": ["UNAVAILABLE", "CANCELLED", "RESOURCE_EXHAUSTED"]
     }
   }]
 })";
@@ -35,6 +35,13 @@ constexpr const char* kServiceConfig = R"({
 std::shared_ptr<grpc::Channel> MakeChannel(const ConnectOptions& options) {
   grpc::ChannelArguments arguments;
   arguments.SetServiceConfigJSON(kServiceConfig);
+  arguments.SetInt(GRPC_ARG_SERVICE_CONFIG_DISABLE_RESOLUTION, 1);
+  // Every request that the server accepts can be kept for a retry.
+  arguments.SetInt(GRPC_ARG_PER_RPC_RETRY_BUFFER_SIZE, (1 << 20) + (16 << 10));
+  // By default, a server that is back or new can go unnoticed for up to 120 s and 30 s.
+  arguments.SetInt(GRPC_ARG_INITIAL_RECONNECT_BACKOFF_MS, 100);
+  arguments.SetInt(GRPC_ARG_MAX_RECONNECT_BACKOFF_MS, 1000);
+  arguments.SetInt(GRPC_ARG_DNS_MIN_TIME_BETWEEN_RESOLUTIONS_MS, 1000);
   const auto credentials =
       options.tls ? grpc::SslCredentials({options.tls->root_certificates, options.tls->private_key,
                                           options.tls->certificate_chain})

@@ -4,9 +4,9 @@
 build_packages=(
   ccache cmake g++ ninja-build pkg-config
   libabsl-dev libcli11-dev libgmock-dev libgrpc++-dev libprotobuf-dev libspdlog-dev
-  protobuf-compiler protobuf-compiler-grpc
+  libssl-dev prometheus-cpp-dev protobuf-compiler protobuf-compiler-grpc
 )
-test_packages=(git)
+test_packages=(git openssl)
 clang_packages=(clang-19 libclang-rt-19-dev)
 lint_packages=(clang-format-19 clang-tidy-19 git shellcheck)
 
@@ -33,9 +33,10 @@ install_debian() {
 
 # install_conda PREFIX [FLAGS] PACKAGES: fills PREFIX from conda-forge, unless that was done.
 install_conda() {
-  local prefix=$1 receipt=$1/installed.txt
+  local prefix=$1 receipt=$1/installed.txt wanted=${*:2}
   shift
-  [[ -f $receipt && $(<"$receipt") == "$*" ]] && return
+  [[ $1 != --file ]] || wanted=$(<"$2")
+  [[ -f $receipt && $(<"$receipt") == "$wanted" ]] && return
   if ! command -v micromamba >/dev/null; then
     echo "micromamba is needed to install $* from conda-forge." >&2
     return 1
@@ -43,7 +44,7 @@ install_conda() {
   echo "Installing $*" >&2
   rm -rf "$prefix"
   micromamba create --quiet --yes --prefix "$prefix" --override-channels -c conda-forge "$@" >&2 &&
-    echo "$*" >"$receipt"
+    echo "$wanted" >"$receipt"
 }
 
 install_conda_tools() {

@@ -1,6 +1,7 @@
 #include "server/address.h"
 
 #include <netdb.h>
+#include <netinet/in.h>
 #include <sys/socket.h>
 #include <unistd.h>
 
@@ -26,6 +27,14 @@ int TryToBind(const addrinfo& address) {
   const int error = bind(descriptor, address.ai_addr, address.ai_addrlen) == 0 ? 0 : errno;
   close(descriptor);
   return error;
+}
+
+bool IsLoopback(const addrinfo& address) {
+  if (address.ai_family == AF_INET6) {
+    return IN6_IS_ADDR_LOOPBACK(&reinterpret_cast<const sockaddr_in6*>(address.ai_addr)->sin6_addr);
+  }
+  const in_addr ip = reinterpret_cast<const sockaddr_in*>(address.ai_addr)->sin_addr;
+  return ntohl(ip.s_addr) >> IN_CLASSA_NSHIFT == IN_LOOPBACKNET;
 }
 
 }  // namespace
@@ -65,6 +74,7 @@ absl::StatusOr<ListenAddress> CheckListenAddress(absl::string_view text) {
   for (const addrinfo* each = first; each != nullptr && error != EADDRINUSE; each = each->ai_next) {
     error = TryToBind(*each);
     bound = bound || error == 0;
+    address.loopback_only = address.loopback_only && IsLoopback(*each);
   }
   if (!bound || error == EADDRINUSE) return refuse(std::generic_category().message(error));
   return address;

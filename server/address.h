@@ -10,6 +10,7 @@ namespace torchenum::server {
 struct ListenAddress {
   std::string host;  // An IPv6 address keeps its brackets.
   int port = 0;
+  bool loopback_only = true;
 
   std::string ToString() const;
 };

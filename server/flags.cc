@@ -1,13 +1,29 @@
 #include "server/flags.h"
 
+#include <functional>
 #include <string>
+#include <utility>
+#include <vector>
 
 #include "CLI/CLI.hpp"
 #include "absl/strings/ascii.h"
+#include "absl/strings/numbers.h"
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_replace.h"
 
 namespace torchenum::server {
+namespace {
+
+std::string CheckSeconds(const std::string& text) {
+  double seconds = 0;
+  const bool valid = absl::SimpleAtod(text, &seconds) && seconds >= 0.1 && seconds <= 86400;
+  return valid ? "" : text + " is not from 0.1 to 86400 seconds";
+}
+
+// An unset variable in a script must not turn TLS off.
+std::string CheckPath(const std::string& text) { return text.empty() ? "the path is empty" : ""; }
+
+}  // namespace
 
 std::optional<int> ParseFlags(int argc, char** argv, Options& options) {
   CLI::App app("Says what a PyTorch enum number or name means, over gRPC.", "torchenum-server");
@@ -15,16 +31,51 @@ std::optional<int> ParseFlags(int argc, char** argv, Options& options) {
   app.failure_message([](const CLI::App*, const CLI::Error& error) {
     return absl::StrCat("torchenum-server: ", error.what(), " (see --help)\n");
   });
-  const auto flag = [&app](const std::string& name, auto& value, const std::string& type,
-                           const std::string& help) {
+
+  // The checks run after parsing, since CLI11's own would silently drop a bad variable.
+  using Check = std::function<std::string(std::string&)>;
+  std::vector<std::pair<CLI::Option*, Check>> checks;
+  app.callback([&checks] {
+    for (const auto& [option, check] : checks) {
+      for (std::string text : option->results()) {
+        const std::string fault = check(text);
+        if (!fault.empty()) throw CLI::ValidationError(option->get_name(), fault);
+      }
+    }
+  });
+  const auto flag = [&](const std::string& name, auto& value, const std::string& type,
+                        const std::string& help, const Check& check = nullptr) {
     const std::string variable = absl::AsciiStrToUpper(absl::StrReplaceAll(name, {{"-", "_"}}));
-    return app.add_option("--" + name, value, help)
-        ->type_name(type)
-        ->envname("TORCHENUM_" + variable)
-        ->capture_default_str();
+    CLI::Option* option = app.add_option("--" + name, value, help);
+    if (check) checks.emplace_back(option, check);
+    return option->type_name(type)->envname("TORCHENUM_" + variable)->capture_default_str();
   };
 
   flag("listen", options.listen, "HOST:PORT", "Where to serve. Port 0 picks a free one");
+  flag("health-listen", options.health_listen, "HOST:PORT",
+       "Also serve health alone here, without TLS, for probes");
+  flag("metrics-listen", options.metrics_listen, "HOST:PORT",
+       "Serve Prometheus metrics here, at /metrics");
+
+  CLI::Option* cert =
+      flag("tls-cert", options.tls_cert, "FILE", "Serve TLS with this PEM chain", CheckPath);
+  CLI::Option* key =
+      flag("tls-key", options.tls_key, "FILE", "The PEM key of --tls-cert", CheckPath);
+  cert->needs(key->needs(cert));
+  flag("tls-client-ca", options.tls_client_ca, "FILE",
+       "Require client certificates signed by one of these", CheckPath)
+      ->needs(cert);
+
+  flag("log-format", options.log_format, "FORMAT", "text or json", CLI::IsMember({"text", "json"}));
+  flag("log-level", options.log_level, "LEVEL", "error, warning, info, or debug for every call",
+       CLI::IsMember({"debug", "info", "warning", "error"}));
+
+  flag("shutdown-grace", options.shutdown_grace_seconds, "SECONDS",
+       "Exit this soon after SIGTERM, even with calls open", CheckSeconds);
+  flag("idle-timeout", options.idle_timeout_seconds, "SECONDS",
+       "Close a connection that has had no call, or no handshake, for this long", CheckSeconds);
+  flag("connection-age", options.connection_age_seconds, "SECONDS",
+       "Ask clients to reconnect this often, so that they find new replicas", CheckSeconds);
 
   try {
     app.parse(argc, argv);

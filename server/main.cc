@@ -4,6 +4,7 @@
 #include "catalog/load.h"
 #include "catalog/status_macros.h"
 #include "server/flags.h"
+#include "server/library_logs.h"
 #include "server/logging.h"
 #include "server/server.h"
 #include "spdlog/spdlog.h"
@@ -18,6 +19,7 @@ absl::Status Run(const Options& options) {
   sigaddset(&stop_signals, SIGINT);
   sigaddset(&stop_signals, SIGTERM);
   pthread_sigmask(SIG_BLOCK, &stop_signals, nullptr);
+  std::signal(SIGPIPE, SIG_IGN);  // A log reader that goes away must not stop the service.
 
   ASSIGN_OR_RETURN(const auto catalog, catalog::LoadCatalog());
   return Serve(*catalog, options, [&stop_signals] {
@@ -33,7 +35,8 @@ absl::Status Run(const Options& options) {
 int main(int argc, char** argv) {
   torchenum::server::Options options;
   if (const auto exit_code = ParseFlags(argc, argv, options)) return *exit_code;
-  torchenum::server::StartLogging();
+  torchenum::server::StartLogging(options);
+  torchenum::server::CaptureLibraryLogs();
   const absl::Status status = torchenum::server::Run(options);
   if (!status.ok()) spdlog::critical("{}", std::string(status.message()));
   return status.ok() ? 0 : 1;

@@ -7,6 +7,16 @@ namespace torchenum::server {
 // What the flags set. flags.cc says what each one means.
 struct Options {
   std::string listen = "127.0.0.1:50051";
+  std::string health_listen;
+  std::string metrics_listen;
+  std::string tls_cert;
+  std::string tls_key;
+  std::string tls_client_ca;
+  std::string log_format = "text";
+  std::string log_level = "info";
+  double shutdown_grace_seconds = 5;
+  double idle_timeout_seconds = 30;
+  double connection_age_seconds = 60;
 };
 
 }  // namespace torchenum::server

@@ -1,59 +1,128 @@
 #include "server/service.h"
 
+#include <chrono>
+#include <deque>
 #include <string>
 
+#include "catalog/failure.h"
+#include "catalog/status_macros.h"
 #include "server/methods.h"
+#include "server/reply_budget.h"
 #include "server/status.h"
+#include "spdlog/spdlog.h"
 #include "torchenum/v1/enum_service.grpc.pb.h"
 
 namespace torchenum::server {
 namespace {
 
-// The handlers are raw, taking and giving bytes, so that one function serves every RPC and a
-// request which does not parse gets our error and not gRPC's.
+constexpr size_t kUnreadBytesInAll = 96 << 20;
+constexpr size_t kUnreadBytesPerConnection = 4 << 20;
+// A reply this small weighs less than its call, and gRPC's limits already bound the calls.
+constexpr size_t kSmallReplyBytes = 4 << 10;
+
+// What all calls of one RPC share.
+struct Route {
+  const Method& method;
+  const catalog::Catalog& catalog;
+  ReplyBudget& budget;
+  MethodMetrics metrics;
+};
+
+// One call, from its request until gRPC has sent the reply. It deletes itself.
+class Call final : public grpc::ServerUnaryReactor {
+ public:
+  Call(const Route& route, const grpc::CallbackServerContext& context, grpc::ByteBuffer& request,
+       grpc::ByteBuffer& response)
+      : route_(route), context_(context) {
+    route_.metrics.CallStarted();
+    status_ = Answer(request, response);
+    Finish(ToGrpcStatus(status_));
+  }
+
+  void OnDone() override {
+    if (held_bytes_ > 0) route_.budget.Release(connection_, held_bytes_);
+    const std::chrono::duration<double> took = std::chrono::steady_clock::now() - start_;
+    if (cancelled_) status_ = absl::CancelledError();
+    route_.metrics.CallEnded(status_.code(), took);
+    if (spdlog::should_log(spdlog::level::debug)) {
+      spdlog::debug("{} from {} in {:.6f} s: {}", route_.method.name, context_.peer(), took.count(),
+                    status_.ToString(absl::StatusToStringMode::kWithNoExtraData));
+    }
+    delete this;
+  }
+
+  void OnCancel() override { cancelled_ = true; }
+
+ private:
+  absl::Status Answer(grpc::ByteBuffer& request, grpc::ByteBuffer& response) {
+    grpc::Slice bytes;
+    if (!request.DumpToSingleSlice(&bytes).ok()) {
+      return catalog::Fail(v1::Failure::REASON_MALFORMED_INPUT,
+                           "The call has no readable request.");
+    }
+    request.Clear();  // gRPC would keep it for as long as the client leaves the reply unread.
+    ASSIGN_OR_RETURN(
+        const std::string reply,
+        route_.method.call(route_.catalog,
+                           {reinterpret_cast<const char*>(bytes.begin()), bytes.size()}));
+    if (reply.size() > kSmallReplyBytes) RETURN_IF_ERROR(Hold(reply.size()));
+    const grpc::Slice slice(reply);
+    response = grpc::ByteBuffer(&slice, 1);
+    return absl::OkStatus();
+  }
+
+  absl::Status Hold(size_t bytes) {
+    connection_ = context_.peer();
+    if (!route_.budget.Acquire(connection_, bytes)) {
+      route_.metrics.CallRefused();
+      return catalog::Fail(v1::Failure::REASON_OVERLOADED,
+                           "Too many large replies are unread. Read yours, then try again.");
+    }
+    held_bytes_ = bytes;
+    return absl::OkStatus();
+  }
+
+  const Route& route_;
+  const grpc::CallbackServerContext& context_;
+  const std::chrono::steady_clock::time_point start_ = std::chrono::steady_clock::now();
+  absl::Status status_;
+  bool cancelled_ = false;
+  std::string connection_;
+  size_t held_bytes_ = 0;
+};
+
+// The handlers are raw, taking and giving bytes. So one Call class serves every RPC, a request that
+// does not parse gets our error and not gRPC's, and an unread reply costs only its bytes.
 class EnumService final : public v1::EnumService::Service {
  public:
-  explicit EnumService(const catalog::Catalog& catalog) : catalog_(catalog) {
+  EnumService(const catalog::Catalog& catalog, const Metrics& metrics) {
     const google::protobuf::ServiceDescriptor& descriptor =
         *google::protobuf::DescriptorPool::generated_pool()->FindServiceByName(
             v1::EnumService::service_full_name());
-    // This is what the generated WithRawCallbackMethod_ classes do, one RPC at a time.
     for (const Method& method : Methods()) {
+      const Route& route =
+          routes_.emplace_back(Route{method, catalog, budget_, metrics.AddMethod(method.name)});
+      // This is what the generated WithRawCallbackMethod_ classes do, one RPC at a time.
       MarkMethodRawCallback(
           descriptor.FindMethodByName(method.name)->index(),
           new grpc::internal::CallbackUnaryHandler<grpc::ByteBuffer, grpc::ByteBuffer>(
-              [this, &method](auto* context, const auto* request, auto* response) {
-                return Serve(method, *context, *request, *response);
+              [&route](auto* context, const grpc::ByteBuffer* request, auto* response) {
+                return new Call(route, *context, const_cast<grpc::ByteBuffer&>(*request),
+                                *response);
               }));
     }
   }
 
  private:
-  grpc::ServerUnaryReactor* Serve(const Method& method, grpc::CallbackServerContext& context,
-                                  const grpc::ByteBuffer& request, grpc::ByteBuffer& response) {
-    grpc::ServerUnaryReactor* reactor = context.DefaultReactor();
-    grpc::Slice bytes;
-    grpc::Status status = request.DumpToSingleSlice(&bytes);
-    if (status.ok()) {
-      const absl::StatusOr<std::string> reply =
-          method.call(catalog_, {reinterpret_cast<const char*>(bytes.begin()), bytes.size()});
-      if (reply.ok()) {
-        const grpc::Slice slice(*reply);
-        response = grpc::ByteBuffer(&slice, 1);
-      }
-      status = ToGrpcStatus(reply.status());
-    }
-    reactor->Finish(status);
-    return reactor;
-  }
-
-  const catalog::Catalog& catalog_;
+  ReplyBudget budget_{kUnreadBytesInAll, kUnreadBytesPerConnection};
+  std::deque<Route> routes_;
 };
 
 }  // namespace
 
-std::unique_ptr<grpc::Service> MakeService(const catalog::Catalog& catalog) {
-  return std::make_unique<EnumService>(catalog);
+std::unique_ptr<grpc::Service> MakeService(const catalog::Catalog& catalog,
+                                           const Metrics& metrics) {
+  return std::make_unique<EnumService>(catalog, metrics);
 }
 
 }  // namespace torchenum::server

@@ -3,6 +3,7 @@
 #include <memory>
 
 #include "catalog/catalog.h"
+#include "server/metrics.h"
 
 namespace grpc {
 class Service;
@@ -10,7 +11,7 @@ class Service;
 
 namespace torchenum::server {
 
-// EnumService on gRPC's callback API. `catalog` must outlive it.
-std::unique_ptr<grpc::Service> MakeService(const catalog::Catalog& catalog);
+// EnumService on gRPC's callback API. The arguments must outlive it.
+std::unique_ptr<grpc::Service> MakeService(const catalog::Catalog& catalog, const Metrics& metrics);
 
 }  // namespace torchenum::server

@@ -1,9 +1,15 @@
 find_package(GTest CONFIG REQUIRED)
 include(GoogleTest)
 
-add_library(test_support STATIC support/files.cc support/fixtures.cc support/process.cc
-                                support/test_server.cc)
-target_link_libraries(test_support PUBLIC torchenum_commands GTest::gmock)
+add_library(test_support STATIC
+  support/certificates.cc
+  support/files.cc
+  support/fixtures.cc
+  support/process.cc
+  support/raw_client.cc
+  support/sockets.cc
+  support/test_server.cc)
+target_link_libraries(test_support PUBLIC torchenum_commands torchenum_stubs GTest::gmock)
 target_compile_definitions(test_support PRIVATE
   SOURCE_DIR="${PROJECT_SOURCE_DIR}" BUILD_DIR="${PROJECT_BINARY_DIR}")
 
@@ -13,7 +19,8 @@ add_executable(unit_tests
   unit/list_test.cc
   unit/lookup_test.cc
   unit/methods_test.cc
-  unit/mirror_test.cc)
+  unit/mirror_test.cc
+  unit/reply_budget_test.cc)
 target_link_libraries(unit_tests PRIVATE
   test_support torchenum_methods GTest::gmock_main)
 gtest_discover_tests(unit_tests DISCOVERY_MODE PRE_TEST PROPERTIES LABELS unit TIMEOUT 120)
@@ -23,11 +30,22 @@ add_executable(e2e_tests
   e2e/consumer_test.cc
   e2e/docs_test.cc
   e2e/grpcurl_test.cc
+  e2e/observability_test.cc
+  e2e/overload_test.cc
   e2e/remote_client_test.cc
-  e2e/server_test.cc)
-target_link_libraries(e2e_tests PRIVATE test_support torchenum_stubs GTest::gmock_main)
+  e2e/replicas_test.cc
+  e2e/server_test.cc
+  e2e/tls_test.cc)
+target_link_libraries(e2e_tests PRIVATE test_support GTest::gmock_main)
 add_dependencies(e2e_tests torchenum torchenum-server quickstart)
 gtest_discover_tests(e2e_tests DISCOVERY_MODE PRE_TEST PROPERTIES LABELS e2e TIMEOUT 900)
+
+# It measures, so CTest leaves it to `./run stress`.
+add_executable(stress stress/main.cc stress/availability.cc stress/memory.cc)
+target_link_libraries(stress PRIVATE test_support)
+add_dependencies(stress torchenum torchenum-server)
+
+add_subdirectory(fuzz)
 
 # The README's example. The consumer tests also build it as a project of its own, with this
 # build's toolchain.

@@ -12,6 +12,11 @@ namespace torchenum::cli {
 // What the command line gave. Each command reads the fields that main.cc declares for it.
 struct Arguments {
   std::string server;
+  double timeout_seconds = 10;
+  bool tls = false;
+  std::string tls_ca;
+  std::string tls_cert;
+  std::string tls_key;
   std::string release;
   bool json = false;
   std::string enum_name;

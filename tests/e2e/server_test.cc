@@ -1,6 +1,8 @@
 #include <csignal>
 
+#include "absl/strings/match.h"
 #include "gmock/gmock.h"
+#include "tests/support/raw_client.h"
 #include "tests/support/test_server.h"
 
 namespace torchenum::test {
@@ -22,10 +24,39 @@ TEST(Server, StopsCleanlyOnASignal) {
   }
 }
 
+TEST(Server, SaysNotServingThenFinishesItsCallsAndStopsDespiteAWatch) {
+  TestServer server("--shutdown-grace 3 --metrics-listen 127.0.0.1:0");
+  RawClient watcher(server.address());
+  RawClient::Call& watch = watcher.Start("/grpc.health.v1.Health/Watch", "");
+  EXPECT_EQ(watcher.Read(watch), "\x08\x01");  // SERVING
+  RawClient slow(server.address());
+  RawClient::Call& call = slow.Start(LargeCall().method, LargeCall().request);
+  ASSERT_TRUE(Eventually([&] {
+    slow.Flush();
+    return Sum(server.Metrics(), "torchenum_calls_in_flight") == 1;
+  }));
+
+  kill(server.pid(), SIGTERM);
+  EXPECT_EQ(watcher.Read(watch), "\x08\x02");  // NOT_SERVING
+  EXPECT_NE(slow.Read(call), "");
+  EXPECT_EQ(slow.Finish(call), absl::StatusCode::kOk);
+  EXPECT_EQ(server.Wait().exit_code, 0);
+}
+
+TEST(Server, WarnsOfAFaultyGrpcOnlyBeyondLoopback) {
+  const TestServer open("--metrics-listen 127.0.0.1:0", "0.0.0.0:0");
+  const bool is_debians = absl::StrContains(open.Metrics(), R"(grpc_version="1.51)");
+  EXPECT_EQ(absl::StrContains(open.Err(), "known faults"), is_debians);
+  EXPECT_THAT(TestServer().Err(), testing::Not(HasSubstr("known faults")));
+}
+
 TEST(Server, RefusesABusyPort) {
   const TestServer first;
-  EXPECT_THAT(Shell("torchenum-server --listen " + first.address()),
-              FailsWithOneLine("Address already in use"));
+  for (const std::string flag : {"--listen ", "--listen 127.0.0.1:0 --health-listen ",
+                                 "--listen 127.0.0.1:0 --metrics-listen "}) {
+    EXPECT_THAT(Shell("torchenum-server " + flag + first.address()),
+                FailsWithOneLine("Address already in use"));
+  }
 }
 
 TEST(Server, NamesABadFlag) {
@@ -35,6 +66,12 @@ TEST(Server, NamesABadFlag) {
       {"--listen ::1:50051", "HOST:PORT"},
       {"--listen 127.0.0.1:117540", "65535"},
       {"--listen 127.0.0.1:http", "65535"},
+      {"--log-format xml", "xml"},
+      {"--shutdown-grace -1", "--shutdown-grace"},
+      {"--shutdown-grace nan", "--shutdown-grace"},
+      {"--tls-cert a.pem", "--tls-key"},
+      {"--tls-client-ca a.pem", "--tls-cert"},
+      {"--tls-cert '' --tls-key ''", "--tls-cert"},
   };
   for (const auto& [flags, words] : cases) {
     EXPECT_THAT(Shell("torchenum-server " + flags), FailsWithOneLine(words));
@@ -43,6 +80,8 @@ TEST(Server, NamesABadFlag) {
 
 TEST(Server, ReadsFlagsFromTheEnvironment) {
   EXPECT_THAT(Shell("TORCHENUM_LISTEN=nonsense torchenum-server"), FailsWithOneLine("nonsense"));
+  EXPECT_THAT(Shell("TORCHENUM_LOG_LEVEL=loud timeout 20 torchenum-server --listen 127.0.0.1:0"),
+              FailsWithOneLine("loud"));
 }
 
 TEST(Server, PrintsHelpAndVersion) {

@@ -17,11 +17,20 @@ class TestServer : public Process {
   const std::string& address() const { return address_; }
   Client MakeClient() const { return Client(Connect({.address = address_})); }
 
+  // A figure of /proc/PID/status, in MB: "VmRSS" is resident now, and "VmHWM" the most so far.
+  double Megabytes(const std::string& field) const;
+
+  // The metrics page, if the server was started with --metrics-listen.
+  std::string Metrics() const;
+
   // The address that follows `words` in the log.
   std::string LoggedAddress(const std::string& words) const;
 
  private:
   std::string address_;
 };
+
+// The total of the series on a metrics page whose lines start with `prefix`.
+double Sum(const std::string& metrics, const std::string& prefix);
 
 }  // namespace torchenum::test

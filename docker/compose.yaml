@@ -1,0 +1,20 @@
+# Two replicas. Other services of the project reach both as dns:///torchenum:50051.
+name: torchenum
+services:
+  torchenum:
+    image: torchenum
+    build:
+      context: ..
+      dockerfile: docker/Dockerfile
+    deploy:
+      replicas: 2
+    environment:
+      TORCHENUM_LOG_FORMAT: json
+      TORCHENUM_METRICS_LISTEN: 0.0.0.0:9464
+    ports:
+      - 127.0.0.1::50051 # Each replica gets a free port of the host.
+    read_only: true
+    cap_drop: [ALL]
+    security_opt: [no-new-privileges]
+    mem_limit: 384m
+    restart: unless-stopped

@@ -1,0 +1,20 @@
+# What the image is built from. The packages pin their own dependencies, such as abseil.
+channels: [conda-forge]
+dependencies:
+  - cli11=2.7.2
+  - libgrpc=1.83.1
+  - libprotobuf=7.35.1
+  - openssl=3.6.5
+  - prometheus-cpp=1.3.0
+  - spdlog=1.17.0
+  # Tools, which do not reach the image.
+  - ccache=4
+  - cmake=4.4
+  - gxx=15.3
+  - gcc=15.3
+  - ninja=1.13
+  # For the tests.
+  - buf=1.66
+  - git=2
+  - gmock=1.17
+  - grpcurl=1.9

@@ -1,0 +1,29 @@
+#include "server/reply_budget.h"
+
+namespace torchenum::server {
+
+ReplyBudget::ReplyBudget(size_t total_bytes, size_t share_bytes)
+    : total_bytes_(total_bytes), share_bytes_(share_bytes) {}
+
+bool ReplyBudget::Acquire(const std::string& connection, size_t bytes) {
+  const std::lock_guard lock(mutex_);
+  const auto holder = held_by_connection_.find(connection);
+  const bool fits =
+      holder == held_by_connection_.end()
+          ? held_ + bytes <= total_bytes_
+          : held_ + bytes <= total_bytes_ / 2 && holder->second + bytes <= share_bytes_;
+  if (!fits) return false;
+  held_ += bytes;
+  held_by_connection_[connection] += bytes;
+  return true;
+}
+
+void ReplyBudget::Release(const std::string& connection, size_t bytes) {
+  const std::lock_guard lock(mutex_);
+  held_ -= bytes;
+  const auto holder = held_by_connection_.find(connection);
+  holder->second -= bytes;
+  if (holder->second == 0) held_by_connection_.erase(holder);
+}
+
+}  // namespace torchenum::server

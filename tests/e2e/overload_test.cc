@@ -1,0 +1,46 @@
+#include "gtest/gtest.h"
+#include "tests/support/raw_client.h"
+#include "tests/support/sockets.h"
+#include "tests/support/test_server.h"
+
+namespace torchenum::test {
+namespace {
+
+// Starts more calls than a connection may have, and waits until the server holds all that it will.
+void Stall(RawClient& client, const TestServer& server) {
+  for (int i = 0; i < 200; ++i) client.Start(LargeCall().method, LargeCall().request);
+  ASSERT_TRUE(Eventually([&] {
+    client.Flush();
+    return Sum(server.Metrics(), "torchenum_calls_in_flight") >= 64;
+  }));
+}
+
+TEST(Overload, AClientThatStopsReadingHoldsOnlyItsShare) {
+  const TestServer server("--metrics-listen 127.0.0.1:0");
+  RawClient stalled(server.address());
+  Stall(stalled, server);
+  stalled.Flush();
+  EXPECT_EQ(Sum(server.Metrics(), "torchenum_calls_in_flight"), 64);
+  EXPECT_TRUE(server.MakeClient().ListConstants("ScalarType").ok());
+}
+
+TEST(Overload, AClientThatStopsReadingIsDropped) {
+  const TestServer server("--metrics-listen 127.0.0.1:0 --connection-age 2 --idle-timeout 1");
+  RawClient stalled(server.address());
+  Stall(stalled, server);
+  EXPECT_TRUE(Eventually(
+      [&] { return Sum(server.Metrics(), R"(torchenum_calls_total{code="CANCELLED")") >= 64; }));
+}
+
+TEST(Overload, SilentAndIdleConnectionsAreClosed) {
+  const TestServer server("--idle-timeout 0.2 --connection-age 86400");
+  const Socket silent(server.address());
+  const Socket idle(server.address());
+  idle.StartHttp2();
+  // Each returns only once the server has closed the connection.
+  EXPECT_EQ(silent.ReadUntilClosed().find("max_idle"), std::string::npos);
+  EXPECT_NE(idle.ReadUntilClosed().find("max_idle"), std::string::npos);
+}
+
+}  // namespace
+}  // namespace torchenum::test

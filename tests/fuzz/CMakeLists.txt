@@ -1,0 +1,18 @@
+if(TORCHENUM_BUILD_FUZZERS)
+  foreach(library torchenum_catalog torchenum_commands torchenum_methods)
+    target_compile_options(${library} PRIVATE -fsanitize=fuzzer-no-link)
+  endforeach()
+endif()
+
+# Any compiler compiles a fuzzer, so that it is linted and cannot rot. Clang also links and runs it.
+function(torchenum_fuzzer name runs)
+  add_library(${name}_object OBJECT ${name}.cc)
+  target_link_libraries(${name}_object PUBLIC torchenum_commands torchenum_methods)
+  if(TORCHENUM_BUILD_FUZZERS)
+    add_executable(${name})
+    target_link_libraries(${name} PRIVATE ${name}_object -fsanitize=fuzzer)
+    add_test(NAME Fuzz.${name} COMMAND ${name} -seed=1 -runs=${runs} -len_control=0 -max_len=300)
+  endif()
+endfunction()
+
+torchenum_fuzzer(request_fuzzer 15000)

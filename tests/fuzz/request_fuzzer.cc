@@ -1,0 +1,124 @@
+// Feeds every RPC raw bytes, and requests filled in by reflection, so a new RPC needs nothing here.
+
+#include <algorithm>
+
+#include "absl/strings/ascii.h"
+#include "absl/strings/match.h"
+#include "catalog/request_limits.h"
+#include "server/methods.h"
+#include "tests/fuzz/fuzz.h"
+#include "torchenum/client.h"
+
+namespace torchenum::test {
+namespace {
+
+using google::protobuf::FieldDescriptor;
+
+// Hands out the input bit by bit, and zeros once it is used up.
+struct Input {
+  absl::string_view rest;
+
+  std::string Bytes(size_t count) {
+    std::string taken(rest.substr(0, count));
+    rest.remove_prefix(taken.size());
+    return taken;
+  }
+  uint64_t Number(size_t bytes) {
+    uint64_t number = 0;
+    for (const unsigned char byte : Bytes(bytes)) number = (number << 8) | byte;
+    return number;
+  }
+  template <typename List>
+  const auto& OneOf(const List& list) {
+    return list[static_cast<int>(Number(1) % list.size())];
+  }
+};
+
+// Mostly a real name, sometimes amid noise, since noise alone would never get past enum_name.
+std::string TextFor(absl::string_view field, const catalog::Enum& subject, Input& input) {
+  std::string real = input.OneOf(subject.definition.constants()).name();
+  if (absl::EndsWith(field, "enum_name")) real = input.OneOf(subject.lineage.names);
+  if (absl::EndsWith(field, "release")) real = input.OneOf(FuzzedCatalog().releases()).name();
+  switch (input.Number(1) % 8) {
+    case 1:
+      return input.Bytes(input.Number(1) % 32);
+    case 2:
+      return input.Bytes(input.Number(1) % 8) + real;
+    case 3:
+      return real + input.Bytes(input.Number(1) % 8);
+    default:
+      return field == "page_token" ? "" : real;
+  }
+}
+
+void AddTo(google::protobuf::Message& request, const FieldDescriptor* field,
+           const catalog::Enum& subject, Input& input) {
+  using google::protobuf::Reflection;
+  const auto put = [&](auto set, auto add, auto value) {
+    (request.GetReflection()->*(field->is_repeated() ? add : set))(&request, field, value);
+  };
+  const uint64_t number = input.Number(input.Number(1) % 4 == 1 ? 8 : 1);
+  switch (field->cpp_type()) {
+    case FieldDescriptor::CPPTYPE_STRING: {
+      using Put = void (Reflection::*)(google::protobuf::Message*, const FieldDescriptor*,
+                                       std::string) const;
+      put(Put{&Reflection::SetString}, Put{&Reflection::AddString},
+          TextFor(std::string(field->name()), subject, input));
+      break;
+    }
+    case FieldDescriptor::CPPTYPE_BOOL:
+      put(&Reflection::SetBool, &Reflection::AddBool, number % 2 == 0);
+      break;
+    case FieldDescriptor::CPPTYPE_INT32:
+      put(&Reflection::SetInt32, &Reflection::AddInt32, static_cast<int32_t>(number));
+      break;
+    case FieldDescriptor::CPPTYPE_INT64:
+      put(&Reflection::SetInt64, &Reflection::AddInt64, static_cast<int64_t>(number));
+      break;
+    case FieldDescriptor::CPPTYPE_UINT64:
+      put(&Reflection::SetUInt64, &Reflection::AddUInt64, number);
+      break;
+    default:
+      Require(false, "the fuzzer can fill every kind of field", std::string(field->name()));
+  }
+}
+
+std::string MakeRequest(const server::Method& method, Input& input) {
+  if (input.Number(1) % 8 == 1) return std::string(input.rest);
+  const google::protobuf::Descriptor* type = v1::ListEnumsRequest::descriptor()
+                                                 ->file()
+                                                 ->service(0)
+                                                 ->FindMethodByName(method.name)
+                                                 ->input_type();
+  const std::unique_ptr<google::protobuf::Message> request(
+      google::protobuf::MessageFactory::generated_factory()->GetPrototype(type)->New());
+  const catalog::Enum& subject = input.OneOf(input.OneOf(FuzzedCatalog().releases()).enums);
+  for (int i = 0; i < type->field_count(); ++i) {
+    for (uint64_t times = (input.Number(1) + 1) % 4; times > 0; --times) {
+      AddTo(*request, type->field(i), subject, input);
+    }
+  }
+  return request->SerializeAsString();
+}
+
+void Fuzz(Input input) {
+  const server::Method& method = input.OneOf(server::Methods());
+  const absl::StatusOr<std::string> reply =
+      method.call(FuzzedCatalog(), MakeRequest(method, input));
+  if (reply.ok()) {
+    Require(reply->size() <= catalog::kMaxReplyBytes, "a reply is within the limit");
+    return;
+  }
+  const absl::string_view message = reply.status().message();
+  Require(GetFailure(reply.status()).has_value(), "an error is typed", message);
+  Require(message.size() < 2000, "an error fits in the trailers", message);
+  Require(std::ranges::all_of(message, absl::ascii_isprint), "an error is printable", message);
+}
+
+}  // namespace
+}  // namespace torchenum::test
+
+extern "C" int LLVMFuzzerTestOneInput(const char* data, size_t size) {
+  torchenum::test::Fuzz({{data, size}});
+  return 0;
+}

@@ -1,0 +1,135 @@
+#include <atomic>
+#include <csignal>
+#include <deque>
+#include <filesystem>
+#include <thread>
+
+#include "absl/strings/str_cat.h"
+#include "tests/stress/stress.h"
+#include "tests/support/certificates.h"
+#include "tests/support/fixtures.h"
+#include "tests/support/sockets.h"
+#include "tests/support/test_server.h"
+
+namespace torchenum::test {
+namespace {
+
+// Eight threads that look up known constants until it is destroyed, and then judge the answers.
+class Load {
+ public:
+  explicit Load(const Client& client) {
+    for (std::jthread& thread : threads_) {
+      thread = std::jthread([this, client](const std::stop_token& stop) {
+        while (!stop.stop_requested()) {
+          const ExpectedConstant& expected = constants_[calls_++ % constants_.size()];
+          const auto reply = client.LookupByValue(expected.enum_name, expected.value);
+          if (!reply.ok()) ++failed_;
+          if (reply.ok() && reply->constant().name() != expected.name) ++wrong_;
+        }
+      });
+    }
+  }
+  ~Load() {
+    threads_.clear();
+    Report("%d calls, %d failed, %d wrong", calls_.load(), failed_.load(), wrong_.load());
+    EXPECT_GT(calls_, 0);
+    EXPECT_EQ(failed_ + wrong_, 0);
+  }
+
+ private:
+  const std::vector<ExpectedConstant> constants_ = ReadConstants("core_enums.tsv");
+  std::atomic<size_t> calls_ = 0;
+  std::atomic<size_t> failed_ = 0;
+  std::atomic<size_t> wrong_ = 0;
+  std::vector<std::jthread> threads_{8};
+};
+
+void Pause(double seconds) { std::this_thread::sleep_for(std::chrono::duration<double>(seconds)); }
+
+// Stops each of two replicas in turn with `signal`, and starts it again.
+void RestartUnderLoad(int signal) {
+  std::array<std::optional<TestServer>, 2> replicas;
+  for (auto& replica : replicas) replica.emplace();
+  const Load load(Client(
+      Connect({absl::StrCat("ipv4:", replicas[0]->address(), ",", replicas[1]->address())})));
+  for (int turn = 0; turn < (short_form ? 2 : 10); ++turn) {
+    Pause(1);
+    std::optional<TestServer>& replica = replicas[turn % 2];
+    const std::string address = replica->address();
+    EXPECT_EQ(replica->Stop(signal).exit_code, signal == SIGKILL ? 128 + SIGKILL : 0);
+    Pause(0.3);
+    replica.emplace("", address);
+  }
+}
+
+TEST(Availability, ReplicasAreKilled) { RestartUnderLoad(SIGKILL); }
+
+TEST(Availability, ReplicasAreRestartedInTurn) { RestartUnderLoad(SIGTERM); }
+
+TEST(Availability, TheOnlyServerRestarts) {
+  TestServer before;
+  const Client client = before.MakeClient();
+  EXPECT_TRUE(client.CheckHealth().ok());
+  before.Stop(SIGKILL);
+  // Long enough for an unlimited back-off to outgrow the target.
+  for (const Stopwatch outage; outage.Seconds() < (short_form ? 1 : 20);) {
+    EXPECT_FALSE(client.LookupByValue("dtype", 15).ok());
+  }
+  const TestServer after("", before.address());
+  const Stopwatch stopwatch;
+  EXPECT_TRUE(Eventually([&] { return client.LookupByValue("dtype", 15).ok(); }));
+  Report("answered %.2f s after the restart", stopwatch.Seconds());
+  EXPECT_TRUE(short_form || stopwatch.Seconds() < 2);
+}
+
+size_t OpenDescriptors(const TestServer& server) {
+  return std::distance(
+      std::filesystem::directory_iterator(absl::StrCat("/proc/", server.pid(), "/fd")),
+      std::filesystem::directory_iterator());
+}
+
+TEST(Availability, IdleConnections) {
+  const TestServer server;
+  std::deque<Socket> idle;
+  while (idle.size() < 5000) idle.emplace_back(server.address()).StartHttp2();
+  EXPECT_TRUE(Eventually([&] { return OpenDescriptors(server) > idle.size(); }));
+  EXPECT_TRUE(server.MakeClient().LookupByValue("dtype", 15).ok());
+  Report("served beside %d idle connections, at %.0f MB", idle.size(), server.Megabytes("VmRSS"));
+}
+
+TEST(Availability, DescriptorsRunOutAndAreFreed) {
+  const TestServer server("", "127.0.0.1:0", "ulimit -n 128;");
+  const Client connected = server.MakeClient();
+  EXPECT_TRUE(connected.CheckHealth().ok());
+  {
+    std::deque<Socket> crowd;
+    while (crowd.size() < 300) crowd.emplace_back(server.address()).StartHttp2();
+    EXPECT_TRUE(Eventually([&] { return OpenDescriptors(server) == 128; }));
+    EXPECT_TRUE(connected.LookupByValue("dtype", 15).ok());
+  }
+  const Stopwatch stopwatch;
+  // Another process, since clients in one process share their connections.
+  EXPECT_EQ(Shell("torchenum health --server " + server.address()).exit_code, 0);
+  Report("accepted again after %.2f s", stopwatch.Seconds());
+}
+
+TEST(Availability, MutualTlsRefusesStrangers) {
+  MakeAuthority("ours");
+  MakeAuthority("foreign");
+  for (const char* name : {"server", "friend"}) MakeCertificate(name, "ours");
+  MakeCertificate("stranger", "foreign");
+  const TestServer server("--tls-cert server.crt --tls-key server.key --tls-client-ca ours.crt");
+  const Load load(TlsClient(server.address(), "ours", "friend"));
+  const int rounds = short_form ? 10 : 200;
+  int refused = 0;
+  for (int round = 0; round < rounds; ++round) {
+    for (const char* identity : {"", "stranger"}) {
+      refused += absl::IsUnavailable(TlsClient(server.address(), "ours", identity).CheckHealth());
+    }
+  }
+  Report("%d of %d strangers refused", refused, 2 * rounds);
+  EXPECT_EQ(refused, 2 * rounds);
+}
+
+}  // namespace
+}  // namespace torchenum::test

@@ -1,0 +1,97 @@
+#include <deque>
+#include <thread>
+
+#include "absl/strings/str_cat.h"
+#include "tests/stress/stress.h"
+#include "tests/support/fixtures.h"
+#include "tests/support/raw_client.h"
+#include "tests/support/test_server.h"
+
+namespace torchenum::test {
+namespace {
+
+// Whether call number `i` of a mix of good and bad ones gets the code that it should.
+bool MixedCall(const Client& client, int i) {
+  const std::string unique = absl::StrCat("x", i);
+  switch (i % 8) {
+    case 0:
+      return client.LookupByName("OpType", "BARRIER").ok();
+    case 1:
+      return absl::IsNotFound(client.LookupByName("dtype", unique).status());
+    case 2:
+      return absl::IsNotFound(client.LookupByValue("dtype", 1000 + i).status());
+    case 3:
+      return absl::IsNotFound(client.LookupByValue(unique, 1).status());
+    case 4:
+      return absl::IsInvalidArgument(client.LookupByName("dtype", std::string(999, 'x')).status());
+    case 5:
+      return client.ListConstants("ProfilerState").ok();
+    default:
+      return client.LookupByValue("dtype", i % 39).ok();
+  }
+}
+
+void MakeMixedCalls(const Client& client, int count) {
+  std::atomic<int> next = 0;
+  std::vector<std::jthread> threads(16);
+  for (std::jthread& thread : threads) {
+    thread = std::jthread([&] {
+      for (int i = next++; i < count; i = next++) ASSERT_TRUE(MixedCall(client, i)) << i;
+    });
+  }
+}
+
+TEST(Memory, IsFlatOverMixedCalls) {
+  const TestServer server;
+  const Client client = server.MakeClient();
+  MakeMixedCalls(client, 100'000);
+  const double warm = server.Megabytes("VmRSS");
+  const int calls = short_form ? 100'000 : 1'000'000;
+  MakeMixedCalls(client, calls);
+  const double after = server.Megabytes("VmRSS");
+  Report("%.1f MB after warm-up, %.1f MB after %d more calls", warm, after, calls);
+  EXPECT_LE(after, 1.05 * warm);
+}
+
+TEST(Memory, ClientsThatStopReading) {
+  const TestServer server("--metrics-listen 127.0.0.1:0");
+  const RawCall large = LargeCall();
+  std::deque<RawClient> stalled;
+  while (stalled.size() < 50) {
+    RawClient& client = stalled.emplace_back(server.address());
+    for (int i = 0; i < (short_form ? 100 : 1000); ++i) client.Start(large.method, large.request);
+    client.Flush();
+  }
+  for (RawClient& client : stalled) client.Flush();
+
+  RawClient polite(server.address());
+  for (int i = 0; i < 100; ++i) {
+    RawClient::Call& call = polite.Start(large.method, large.request);
+    EXPECT_NE(polite.Read(call), "");
+    EXPECT_EQ(polite.Finish(call), absl::StatusCode::kOk);
+  }
+  const std::string metrics = server.Metrics();
+  Report("%.0f calls held and %.0f refused, at most %.0f MB",
+         Sum(metrics, "torchenum_calls_in_flight"), Sum(metrics, "torchenum_refusals_total"),
+         server.Megabytes("VmHWM"));
+  EXPECT_GE(Sum(metrics, "torchenum_calls_in_flight"), stalled.size());
+  EXPECT_LT(server.Megabytes("VmHWM"), 256);
+}
+
+TEST(Memory, AHugeRequest) {
+  const std::string huge(256 << 20, 'x');
+  for (const bool gzip : {false, true}) {
+    const TestServer server;
+    RawClient client(server.address(), gzip);
+    const Stopwatch stopwatch;
+    EXPECT_EQ(client.Finish(client.Start("/torchenum.v1.EnumService/LookupByName", huge)),
+              absl::StatusCode::kResourceExhausted);
+    Report("%s: refused in %.2f s with the client's own work, at most %.0f MB",
+           gzip ? "gzipped" : "plain", stopwatch.Seconds(), server.Megabytes("VmHWM"));
+    EXPECT_LT(server.Megabytes("VmHWM"), 64);
+    EXPECT_TRUE(server.MakeClient().LookupByValue("dtype", 15).ok());
+  }
+}
+
+}  // namespace
+}  // namespace torchenum::test

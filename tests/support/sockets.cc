@@ -1,0 +1,44 @@
+#include "tests/support/sockets.h"
+
+#include <arpa/inet.h>
+#include <sys/socket.h>
+#include <unistd.h>
+
+#include <array>
+
+#include "gtest/gtest.h"
+
+namespace torchenum::test {
+
+Socket::Socket(const std::string& address)
+    : descriptor_(socket(AF_INET, SOCK_STREAM | SOCK_CLOEXEC, 0)) {
+  const sockaddr_in peer{.sin_family = AF_INET,
+                         .sin_port = htons(static_cast<uint16_t>(PortOf(address))),
+                         .sin_addr = {inet_addr(address.substr(0, address.find(':')).c_str())}};
+  EXPECT_EQ(connect(descriptor_, reinterpret_cast<const sockaddr*>(&peer), sizeof peer), 0)
+      << address << ": errno " << errno;
+}
+
+Socket::~Socket() { close(descriptor_); }
+
+void Socket::Send(const std::string& bytes) const {
+  EXPECT_EQ(send(descriptor_, bytes.data(), bytes.size(), MSG_NOSIGNAL), bytes.size());
+}
+
+void Socket::StartHttp2() const {
+  const std::string settings("\0\0\0\4\0\0\0\0\0", 9);
+  Send("PRI * HTTP/2.0\r\n\r\nSM\r\n\r\n" + settings);
+}
+
+std::string Socket::ReadUntilClosed() const {
+  std::string all;
+  std::array<char, 4096> buffer{};
+  for (ssize_t size = 0; (size = read(descriptor_, buffer.data(), buffer.size())) > 0;) {
+    all.append(buffer.data(), size);
+  }
+  return all;
+}
+
+int PortOf(const std::string& address) { return std::stoi(address.substr(address.rfind(':') + 1)); }
+
+}  // namespace torchenum::test

@@ -1,0 +1,28 @@
+#pragma once
+
+#include <string>
+
+namespace torchenum::test {
+
+// A TCP connection to an IPv4 address of the form 127.x.x.x:PORT.
+class Socket {
+ public:
+  explicit Socket(const std::string& address);
+  Socket(const Socket&) = delete;
+  Socket& operator=(const Socket&) = delete;
+  ~Socket();
+
+  void Send(const std::string& bytes) const;
+
+  // Sends what a gRPC client sends before its first call.
+  void StartHttp2() const;
+
+  std::string ReadUntilClosed() const;
+
+ private:
+  int descriptor_;
+};
+
+int PortOf(const std::string& address);
+
+}  // namespace torchenum::test
