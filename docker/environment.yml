@@ -8,6 +8,7 @@ dependencies:
   - prometheus-cpp=1.3.0
   - spdlog=1.17.0
   # Tools, which do not reach the image.
+  - binutils=2.46
   - ccache=4
   - cmake=4.4
   - gxx=15.3

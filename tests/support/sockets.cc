@@ -30,12 +30,15 @@ void Socket::StartHttp2() const {
   Send("PRI * HTTP/2.0\r\n\r\nSM\r\n\r\n" + settings);
 }
 
-std::string Socket::ReadUntilClosed() const {
+std::optional<std::string> Socket::ReadUntilClosed() const {
   std::string all;
   std::array<char, 4096> buffer{};
-  for (ssize_t size = 0; (size = read(descriptor_, buffer.data(), buffer.size())) > 0;) {
+  const timeval patience{.tv_sec = 30};
+  setsockopt(descriptor_, SOL_SOCKET, SO_RCVTIMEO, &patience, sizeof patience);
+  ssize_t size = 0;
+  while ((size = read(descriptor_, buffer.data(), buffer.size())) > 0)
     all.append(buffer.data(), size);
-  }
+  if (size < 0 && errno == EAGAIN) return std::nullopt;
   return all;
 }
 

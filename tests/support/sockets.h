@@ -1,5 +1,6 @@
 #pragma once
 
+#include <optional>
 #include <string>
 
 namespace torchenum::test {
@@ -17,7 +18,8 @@ class Socket {
   // Sends what a gRPC client sends before its first call.
   void StartHttp2() const;
 
-  std::string ReadUntilClosed() const;
+  // Empty if the other side stays open.
+  std::optional<std::string> ReadUntilClosed() const;
 
  private:
   int descriptor_;
