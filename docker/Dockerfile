@@ -12,12 +12,13 @@ ENV CONDA_PREFIX=/opt/torchenum PATH=/opt/torchenum/bin:$PATH
 FROM toolchain AS build
 WORKDIR /src
 COPY . .
-RUN cmake --preset image && ninja -C build/image -j "$(nproc)" torchenum-server torchenum \
+RUN cmake --preset image -DCMAKE_COMPILE_WARNING_AS_ERROR=ON \
+ && ninja -C build/image -j "$(nproc)" torchenum-server torchenum \
  && docker/collect_runtime.sh /runtime build/image/bin/torchenum-server build/image/bin/torchenum
 
 # Built only by `--target test`. Running it runs the test suite against the image's libraries.
 FROM build AS test
-RUN cmake --preset image -DCMAKE_COMPILE_WARNING_AS_ERROR=ON && ninja -C build/image -j "$(nproc)"
+RUN ninja -C build/image -j "$(nproc)"
 CMD ["ctest", "--test-dir", "build/image", "--parallel", "2", "--output-on-failure"]
 
 FROM scratch
