@@ -4,6 +4,7 @@ project(torchenum VERSION 1.0.0 LANGUAGES C CXX)
 # A project that pulls this one in gets the client library alone, and needs only gRPC.
 option(TORCHENUM_BUILD_PROGRAMS "Build the server and the CLI" ${PROJECT_IS_TOP_LEVEL})
 option(TORCHENUM_BUILD_TESTS "Build the tests" ${PROJECT_IS_TOP_LEVEL})
+option(TORCHENUM_BUILD_IMPORTER "Build torchenum-import, if libclang is found" ON)
 option(TORCHENUM_BUILD_FUZZERS "Build the fuzzers, which need Clang" OFF)
 
 set(CMAKE_CXX_STANDARD 20)

@@ -20,14 +20,22 @@ add_library(torchenum_catalog STATIC
   find_constant.cc
   find_enum.cc
   find_release.cc
+  handlers/diff.cc
   handlers/list.cc
   handlers/lookup.cc
   handlers/warnings.cc
   load.cc
   paging.cc
+  release_file.cc
+  release_runs.cc
   suggest.cc
+  text_file.cc
   version.cc)
 target_include_directories(torchenum_catalog PUBLIC ${PROJECT_SOURCE_DIR})
 target_link_libraries(torchenum_catalog PUBLIC
   torchenum_catalog_schema torchenum_messages
   absl::cord absl::flat_hash_map absl::span absl::status absl::statusor absl::strings)
+
+if(TORCHENUM_BUILD_IMPORTER)
+  add_subdirectory(import)
+endif()

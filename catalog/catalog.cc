@@ -4,10 +4,13 @@
 #include <map>
 #include <utility>
 
+#include "absl/algorithm/container.h"
 #include "absl/strings/ascii.h"
+#include "absl/strings/match.h"
 #include "absl/strings/str_cat.h"
 #include "catalog/check_notes.h"
 #include "catalog/status_macros.h"
+#include "catalog/text_file.h"
 
 namespace torchenum::catalog {
 namespace {
@@ -16,10 +19,10 @@ namespace {
 constexpr absl::string_view kDefaultRelease = "2.5";
 
 // Adds the enums that no header declares, so that they can be treated like all others.
-void AddNumberings(const v1::NotesFile& all_notes, v1::ReleaseFile& file) {
+void AddNumberings(const v1::NotesFile& all_notes, Release& release) {
   for (const v1::EnumNotes& notes : all_notes.enums()) {
     if (!notes.has_numbering()) continue;
-    v1::EnumDefinition& definition = *file.add_enums();
+    v1::EnumDefinition& definition = *release.file.add_enums();
     definition.set_name(notes.name());
     definition.set_source(notes.numbering().source());
     for (const v1::ConstantNotes& constant : notes.constants()) {
@@ -38,9 +41,20 @@ const v1::ConstantNotes& Lineage::NotesOn(absl::string_view constant_name) const
   return found == constant_notes.end() ? v1::ConstantNotes::default_instance() : *found->second;
 }
 
+std::optional<int64_t> Enum::ValueOf(absl::string_view constant_name) const {
+  const std::optional<int> ordinal = table.FindName(constant_name);
+  return ordinal ? std::optional(ValueAt(*ordinal)) : std::nullopt;
+}
+
 const Enum* Release::Find(const Lineage& lineage) const {
   const auto found = by_lineage.find(&lineage);
   return found == by_lineage.end() ? nullptr : found->second;
+}
+
+absl::string_view Release::NameOf(const Lineage& lineage) const {
+  if (const Enum* found = Find(lineage)) return found->name();
+  const auto left_out = omitted.find(&lineage);
+  return left_out == omitted.end() ? absl::string_view() : left_out->second->name();
 }
 
 absl::StatusOr<std::unique_ptr<const Catalog>> Catalog::Create(CatalogSources sources) {
@@ -60,12 +74,17 @@ absl::StatusOr<std::unique_ptr<const Catalog>> Catalog::Create(CatalogSources so
     }
   }
   for (const auto& [series, file] : oldest_first) {
-    RETURN_IF_ERROR(catalog->AddRelease(std::move(*file), series));
+    RETURN_IF_ERROR(catalog->AddBuiltinRelease(std::move(*file), series));
   }
   if (catalog->default_release_ == nullptr) {
     return absl::InvalidArgumentError(absl::StrCat("release ", kDefaultRelease, " is missing"));
   }
   RETURN_IF_ERROR(CheckNotes(*catalog));
+
+  for (CustomRelease& custom : sources.custom_releases) {
+    const absl::Status added = catalog->AddCustomRelease(std::move(custom.file));
+    if (!added.ok()) return InFile(custom.path, added);
+  }
   return catalog;
 }
 
@@ -78,6 +97,7 @@ absl::Status Catalog::AddLineage(const v1::EnumNotes& notes) {
   Lineage& lineage = lineages_.emplace_back();
   lineage.notes = &notes;
   RETURN_IF_ERROR(AddName(lineage, notes.name()));
+  for (const std::string& name : notes.moved_to()) RETURN_IF_ERROR(AddName(lineage, name));
   for (const std::string& alias : notes.aliases()) RETURN_IF_ERROR(AddName(lineage, alias));
   if (notes.has_risky_alias()) RETURN_IF_ERROR(AddName(lineage, notes.risky_alias().name()));
   for (const v1::ConstantNotes& constant : notes.constants()) {
@@ -99,26 +119,64 @@ absl::Status Catalog::AddName(Lineage& lineage, const std::string& name) {
 
 absl::StatusOr<const Lineage*> Catalog::LineageOfSourceName(const std::string& name) {
   const Lineage* known = FindLineage(name);
-  if (known != nullptr && known->names.front() == name) return known;
+  if (known != nullptr &&
+      (known->names.front() == name || absl::c_linear_search(known->notes->moved_to(), name))) {
+    return known;
+  }
   Lineage& lineage = lineages_.emplace_back();
   RETURN_IF_ERROR(AddName(lineage, name));
   return &lineage;
 }
 
-absl::Status Catalog::AddRelease(v1::ReleaseFile file, Series series) {
+absl::Status Catalog::AddBuiltinRelease(v1::ReleaseFile file, Series series) {
+  Release* const before = releases_.empty() ? nullptr : &releases_.back();
   Release& release = releases_.emplace_back(Release{.file = std::move(file), .series = series});
   if (release.name() == kDefaultRelease) default_release_ = &release;
+  RETURN_IF_ERROR(Index(release));
+  if (before == nullptr) return absl::OkStatus();
+  for (Enum& later : release.enums) {
+    const auto earlier = before->by_lineage.find(&later.lineage);
+    if (earlier == before->by_lineage.end()) continue;
+    earlier->second->next = &later;
+    later.previous = earlier->second;
+  }
+  return absl::OkStatus();
+}
 
-  AddNumberings(notes_, release.file);
+absl::Status Catalog::AddCustomRelease(v1::ReleaseFile file) {
+  const auto has_the_name = [&file](const Release& other) {
+    return other.name() == file.release();
+  };
+  if (absl::EqualsIgnoreCase(file.release(), "latest") || absl::c_any_of(releases_, has_the_name) ||
+      absl::c_any_of(custom_releases_, has_the_name)) {
+    return absl::InvalidArgumentError(
+        absl::StrCat("the release name ", file.release(), " is taken; import it under another"));
+  }
+  return Index(custom_releases_.emplace_back(Release{.file = std::move(file)}));
+}
+
+absl::Status Catalog::Index(Release& release) {
+  AddNumberings(notes_, release);
   auto& definitions = *release.file.mutable_enums();
   std::sort(definitions.pointer_begin(), definitions.pointer_end(),
             [](const auto* a, const auto* b) { return a->name() < b->name(); });
-  for (const v1::EnumDefinition& definition : definitions) {
-    ASSIGN_OR_RETURN(const Lineage* lineage, LineageOfSourceName(definition.name()));
-    release.enums.push_back({*lineage, release, definition, EnumTable(definition.constants())});
-    if (!release.by_lineage.emplace(lineage, &release.enums.back()).second) {
-      return absl::InvalidArgumentError(absl::StrCat(definition.name(), " is defined twice"));
+
+  const auto new_lineage = [&](const std::string& name) -> absl::StatusOr<const Lineage*> {
+    ASSIGN_OR_RETURN(const Lineage* lineage, LineageOfSourceName(name));
+    if (release.by_lineage.contains(lineage) || release.omitted.contains(lineage)) {
+      return absl::InvalidArgumentError(
+          absl::StrCat("release ", release.name(), " has the enum ", name, " twice"));
     }
+    return lineage;
+  };
+  for (const v1::EnumDefinition& definition : definitions) {
+    ASSIGN_OR_RETURN(const Lineage* lineage, new_lineage(definition.name()));
+    release.enums.push_back({*lineage, release, definition, EnumTable(definition.constants())});
+    release.by_lineage[lineage] = &release.enums.back();
+  }
+  for (const v1::OmittedEnum& omitted : release.file.omitted()) {
+    ASSIGN_OR_RETURN(const Lineage* lineage, new_lineage(omitted.name()));
+    release.omitted[lineage] = &omitted;
   }
   return absl::OkStatus();
 }

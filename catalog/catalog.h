@@ -2,6 +2,7 @@
 
 #include <deque>
 #include <memory>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -20,7 +21,7 @@ struct Release;
 // One enum through all releases: what stays the same while its numbers change.
 struct Lineage {
   const v1::EnumNotes* notes = &v1::EnumNotes::default_instance();
-  std::vector<std::string> names;  // All that resolve to it. The first is a source name.
+  std::vector<std::string> names;  // All that resolve to it. Source names come first.
   absl::flat_hash_map<absl::string_view, const v1::ConstantNotes*> constant_notes;
 
   // Empty notes if there are none.
@@ -33,29 +34,43 @@ struct Enum {
   const Release& release;
   const v1::EnumDefinition& definition;
   EnumTable table;
+  // The same enum in the built-in releases on either side, if they have it.
+  const Enum* previous = nullptr;
+  const Enum* next = nullptr;
 
   const std::string& name() const { return definition.name(); }
   int size() const { return definition.constants_size(); }
   const std::string& NameAt(int ordinal) const { return definition.constants(ordinal).name(); }
   int64_t ValueAt(int ordinal) const { return definition.constants(ordinal).value(); }
   const v1::ConstantNotes& NotesAt(int ordinal) const { return lineage.NotesOn(NameAt(ordinal)); }
+  std::optional<int64_t> ValueOf(absl::string_view constant_name) const;
 };
 
 struct Release {
   v1::ReleaseFile file;
-  Series series;
-  std::deque<Enum> enums;  // Sorted by name.
-  absl::flat_hash_map<const Lineage*, const Enum*> by_lineage;
+  std::optional<Series> series;  // Only a built-in release has one.
+  std::deque<Enum> enums;        // Sorted by name.
+  absl::flat_hash_map<const Lineage*, Enum*> by_lineage;
+  absl::flat_hash_map<const Lineage*, const v1::OmittedEnum*> omitted;
 
   const std::string& name() const { return file.release(); }
 
-  // Null if this release lacks the enum.
+  // Null if this release lacks the enum, or if it was omitted.
   const Enum* Find(const Lineage& lineage) const;
+
+  // What this release calls the enum, omitted or not. Empty if it lacks the enum.
+  absl::string_view NameOf(const Lineage& lineage) const;
+};
+
+struct CustomRelease {
+  std::string path;  // For errors.
+  v1::ReleaseFile file;
 };
 
 struct CatalogSources {
   std::vector<v1::ReleaseFile> releases;
   v1::NotesFile notes;
+  std::vector<CustomRelease> custom_releases;
 };
 
 // Everything known about enums. Immutable, so any thread may read it.
@@ -67,9 +82,12 @@ class Catalog {
   Catalog(const Catalog&) = delete;
   Catalog& operator=(const Catalog&) = delete;
 
-  // Oldest first.
+  // The built-in releases, oldest first.
   const std::deque<Release>& releases() const { return releases_; }
   const Release& latest_release() const { return releases_.back(); }
+
+  // In the order given. They take no part in `latest` or in runs of releases.
+  const std::deque<Release>& custom_releases() const { return custom_releases_; }
 
   // What a request with no release gets.
   const Release& default_release() const { return *default_release_; }
@@ -84,12 +102,15 @@ class Catalog {
 
   absl::Status AddLineage(const v1::EnumNotes& notes);
   absl::Status AddName(Lineage& lineage, const std::string& name);
-  absl::Status AddRelease(v1::ReleaseFile file, Series series);
+  absl::Status AddBuiltinRelease(v1::ReleaseFile file, Series series);
+  absl::Status AddCustomRelease(v1::ReleaseFile file);
+  absl::Status Index(Release& release);
   absl::StatusOr<const Lineage*> LineageOfSourceName(const std::string& name);
 
   v1::NotesFile notes_;
   std::deque<Lineage> lineages_;
   std::deque<Release> releases_;
+  std::deque<Release> custom_releases_;
   absl::flat_hash_map<std::string, const Lineage*> lineage_by_key_;
   const Release* default_release_ = nullptr;
 };

@@ -20,9 +20,13 @@ absl::Status CheckLineage(const Catalog& catalog, const Lineage& lineage) {
     return absl::InvalidArgumentError(
         absl::StrCat("notes on ", lineage.names.front(), ": ", text...));
   };
-  if (std::ranges::none_of(catalog.releases(),
-                           [&](const Release& release) { return release.Find(lineage); })) {
-    return fault("no release has the enum");
+  for (int i = 0; i <= lineage.notes->moved_to_size(); ++i) {
+    const std::string& name = lineage.names[i];
+    if (std::ranges::none_of(catalog.releases(), [&](const Release& release) {
+          return !name.empty() && release.NameOf(lineage) == name;
+        })) {
+      return fault("no release has the enum ", name);
+    }
   }
   for (const v1::ConstantNotes& constant : lineage.notes->constants()) {
     if (!EverHas(catalog, lineage, constant.name())) {
@@ -36,7 +40,8 @@ absl::Status CheckLineage(const Catalog& catalog, const Lineage& lineage) {
 
 absl::Status CheckNotes(const Catalog& catalog) {
   for (const Lineage& lineage : catalog.lineages()) {
-    if (!lineage.notes->name().empty()) RETURN_IF_ERROR(CheckLineage(catalog, lineage));
+    if (lineage.notes != &v1::EnumNotes::default_instance())
+      RETURN_IF_ERROR(CheckLineage(catalog, lineage));
   }
   return absl::OkStatus();
 }

@@ -2,6 +2,20 @@
 
 namespace torchenum::catalog {
 
+namespace {
+
+// The furthest release, going by `step`, up to which the constant keeps its value.
+const std::string& EndOfRun(const Enum& in, int ordinal, const Enum* Enum::* step) {
+  const Enum* end = &in;
+  while (end->*step != nullptr &&
+         (end->*step)->ValueOf(in.NameAt(ordinal)) == in.ValueAt(ordinal)) {
+    end = end->*step;
+  }
+  return end->release.name();
+}
+
+}  // namespace
+
 v1::EnumInfo DescribeEnum(const Enum& described) {
   const v1::EnumNotes& notes = *described.lineage.notes;
   v1::EnumInfo info;
@@ -30,6 +44,8 @@ v1::Constant DescribeConstant(const Enum& in, int ordinal) {
   }
   constant.set_description(notes.description());
   constant.set_sentinel(notes.sentinel());
+  constant.set_first_release(EndOfRun(in, ordinal, &Enum::previous));
+  constant.set_last_release(EndOfRun(in, ordinal, &Enum::next));
   return constant;
 }
 

@@ -10,8 +10,8 @@ namespace torchenum::catalog {
 
 // Each gives the constant's ordinal, or an error that says what to try.
 
-absl::StatusOr<int> FindByName(const Enum& in, absl::string_view name);
+absl::StatusOr<int> FindByName(const Catalog& catalog, const Enum& in, absl::string_view name);
 
-absl::StatusOr<int> FindByValue(const Enum& in, int64_t value);
+absl::StatusOr<int> FindByValue(const Catalog& catalog, const Enum& in, int64_t value);
 
 }  // namespace torchenum::catalog

@@ -3,6 +3,7 @@
 #include "absl/strings/str_cat.h"
 #include "catalog/failure.h"
 #include "catalog/find_release.h"
+#include "catalog/release_runs.h"
 #include "catalog/status_macros.h"
 #include "catalog/suggest.h"
 
@@ -12,6 +13,10 @@ namespace {
 absl::Status UnknownEnum(const Catalog& catalog, absl::string_view enum_name) {
   Suggester suggester(Unqualified(enum_name));
   for (const Lineage& lineage : catalog.lineages()) {
+    for (const v1::RiskyAlias& refused : lineage.notes->refused_aliases()) {
+      if (EnumKey(refused.name()) != EnumKey(enum_name)) continue;
+      return Fail(v1::Failure::REASON_UNKNOWN_ENUM, refused.warning(), {lineage.names.front()});
+    }
     for (const std::string& name : lineage.names) {
       suggester.Consider(Unqualified(name), lineage.names.front());
     }
@@ -34,8 +39,28 @@ absl::StatusOr<const Enum*> FindEnum(const Catalog& catalog, absl::string_view e
                                      absl::string_view release_name) {
   ASSIGN_OR_RETURN(const Lineage* lineage, FindLineage(catalog, enum_name));
   ASSIGN_OR_RETURN(const Release* release, FindRelease(catalog, release_name));
-  if (const Enum* found = release->Find(*lineage)) return found;
-  return UnknownEnum(catalog, enum_name);
+  return FindInRelease(catalog, *lineage, *release);
+}
+
+absl::StatusOr<const Enum*> FindInRelease(const Catalog& catalog, const Lineage& lineage,
+                                          const Release& release) {
+  if (const Enum* found = release.Find(lineage)) return found;
+
+  std::string elsewhere = DescribeReleases(catalog, lineage, [](const Enum&) { return "in"; });
+  for (const Release& custom : catalog.custom_releases()) {
+    if (elsewhere.empty() && custom.Find(lineage) != nullptr) elsewhere = "in " + custom.name();
+  }
+  const std::string advice = elsewhere.empty() ? "" : absl::StrCat(" It is known ", elsewhere, ".");
+  const auto omitted = release.omitted.find(&lineage);
+  if (omitted == release.omitted.end()) {
+    return Fail(v1::Failure::REASON_ENUM_NOT_IN_RELEASE,
+                absl::StrCat("The headers of ", release.name(), " have no ", lineage.names.front(),
+                             ".", advice));
+  }
+  return Fail(v1::Failure::REASON_ENUM_NOT_IMPORTED,
+              absl::StrCat(omitted->second->name(), " is in ", omitted->second->source(), " of ",
+                           release.name(), ", but was not imported: ", omitted->second->reason(),
+                           ".", advice));
 }
 
 }  // namespace torchenum::catalog

@@ -13,4 +13,8 @@ absl::StatusOr<const Lineage*> FindLineage(const Catalog& catalog, absl::string_
 absl::StatusOr<const Enum*> FindEnum(const Catalog& catalog, absl::string_view enum_name,
                                      absl::string_view release_name);
 
+// The enum as `release` has it. An error says why it does not, and which releases do.
+absl::StatusOr<const Enum*> FindInRelease(const Catalog& catalog, const Lineage& lineage,
+                                          const Release& release);
+
 }  // namespace torchenum::catalog

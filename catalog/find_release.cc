@@ -28,6 +28,20 @@ std::vector<std::string> Neighbours(const Catalog& catalog, const Version& versi
 
 absl::Status UnknownRelease(const Catalog& catalog, absl::string_view name,
                             const std::optional<Version>& version) {
+  Suggester custom(name);
+  for (const Release& release : catalog.custom_releases()) {
+    const std::optional<Version> its_version = ParseVersion(release.name());
+    const bool same_series = version && its_version && version->series == its_version->series;
+    if (same_series || !version)
+      custom.Consider(same_series ? name : release.name(), release.name());
+  }
+  if (!custom.best().empty()) {
+    return Fail(
+        v1::Failure::REASON_UNKNOWN_RELEASE,
+        absl::StrCat("Unknown release ", Quote(name), ". A custom release goes by its exact name. ",
+                     DidYouMean(custom.best(), "")),
+        custom.best());
+  }
   if (!version) {
     return Fail(v1::Failure::REASON_UNKNOWN_RELEASE,
                 absl::StrCat("Unknown release ", Quote(name), ". Give a version from ",
@@ -51,6 +65,9 @@ absl::StatusOr<const Release*> FindRelease(const Catalog& catalog, absl::string_
   if (name.empty()) return &catalog.default_release();
   RETURN_IF_ERROR(CheckText("release", name));
   name = absl::StripAsciiWhitespace(name);
+  for (const Release& custom : catalog.custom_releases()) {
+    if (custom.name() == name) return &custom;
+  }
   if (absl::EqualsIgnoreCase(name, "latest")) return &catalog.latest_release();
 
   const std::optional<Version> version = ParseVersion(name);

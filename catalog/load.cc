@@ -3,7 +3,9 @@
 #include <utility>
 
 #include "catalog/builtin_data.h"
+#include "catalog/release_file.h"
 #include "catalog/status_macros.h"
+#include "catalog/text_file.h"
 
 namespace torchenum::catalog {
 namespace {
@@ -26,8 +28,15 @@ absl::StatusOr<CatalogSources> BuiltinSources() {
   return sources;
 }
 
-absl::StatusOr<std::unique_ptr<const Catalog>> LoadCatalog() {
+absl::StatusOr<std::unique_ptr<const Catalog>> LoadCatalog(
+    const std::vector<std::string>& custom_paths) {
   ASSIGN_OR_RETURN(CatalogSources sources, BuiltinSources());
+  for (const std::string& path : custom_paths) {
+    ASSIGN_OR_RETURN(const std::string text, ReadTextFile(path));
+    absl::StatusOr<v1::ReleaseFile> file = ParseReleaseFile(text);
+    if (!file.ok()) return InFile(path, file.status());
+    sources.custom_releases.push_back({path, *std::move(file)});
+  }
   return Catalog::Create(std::move(sources));
 }
 

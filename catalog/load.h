@@ -1,6 +1,8 @@
 #pragma once
 
 #include <memory>
+#include <string>
+#include <vector>
 
 #include "absl/status/statusor.h"
 #include "catalog/catalog.h"
@@ -10,7 +12,9 @@ namespace torchenum::catalog {
 // The files of catalog/data, which are compiled in.
 absl::StatusOr<CatalogSources> BuiltinSources();
 
-// The built-in catalog.
-absl::StatusOr<std::unique_ptr<const Catalog>> LoadCatalog();
+// The built-in catalog and the release files at `custom_paths`: all of them, or an error that
+// names the file and the place.
+absl::StatusOr<std::unique_ptr<const Catalog>> LoadCatalog(
+    const std::vector<std::string>& custom_paths = {});
 
 }  // namespace torchenum::catalog

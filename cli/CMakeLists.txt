@@ -1,8 +1,13 @@
 add_library(torchenum_commands STATIC
+  commands/diff.cc
+  commands/export.cc
   commands/health.cc
+  commands/history.cc
   commands/list.cc
   commands/lookup.cc
+  commands/releases.cc
   embedded_connection.cc
+  mirror_file.cc
   number.cc
   output.cc)
 target_link_libraries(torchenum_commands PUBLIC torchenum::client torchenum_catalog)

@@ -21,7 +21,7 @@ std::string ReadPem(const std::string& path) {
 
 absl::StatusOr<Client> MakeClient(const Arguments& arguments) {
   if (arguments.server.empty()) {
-    ASSIGN_OR_RETURN(auto catalog, catalog::LoadCatalog());
+    ASSIGN_OR_RETURN(auto catalog, catalog::LoadCatalog(arguments.catalogs));
     return Client(Embed(std::move(catalog)));
   }
   ConnectOptions options{.address = arguments.server,

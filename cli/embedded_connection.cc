@@ -27,6 +27,13 @@ class EmbeddedConnection final : public Connection {
       const v1::LookupByValueRequest& request) override {
     return catalog::LookupByValue(*catalog_, request);
   }
+  absl::StatusOr<v1::ListReleasesResponse> ListReleases(
+      const v1::ListReleasesRequest& request) override {
+    return catalog::ListReleases(*catalog_, request);
+  }
+  absl::StatusOr<v1::DiffResponse> Diff(const v1::DiffRequest& request) override {
+    return catalog::Diff(*catalog_, request);
+  }
   absl::Status CheckHealth() override { return absl::OkStatus(); }
 
  private:

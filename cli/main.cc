@@ -18,7 +18,12 @@ void AddCommonFlags(CLI::App& app, Arguments& arguments) {
       app.add_option("--server", arguments.server, "Ask this server instead of the embedded one")
           ->type_name("ADDRESS")
           ->envname("TORCHENUM_SERVER");
-  app.add_option("--timeout", arguments.timeout_seconds, "Seconds to wait for it (default: 10)")
+  app.add_option("--catalog", arguments.catalogs, "Add a release that torchenum-import wrote")
+      ->type_name("FILE")
+      ->allow_extra_args(false)
+      ->excludes(server);
+  app.add_option("--timeout", arguments.timeout_seconds,
+                 "Seconds to wait for a server (default: 10)")
       ->check(CLI::Range(0.001, 86400.0, ""));
   app.add_flag("--tls", arguments.tls, "Use TLS, trusting the system's authorities")->needs(server);
   const auto add_pem = [&](const char* name, std::string& path, const char* help) {
@@ -48,6 +53,21 @@ void AddCommands(CLI::App& app, Arguments& arguments, Command*& chosen) {
   CLI::App* list = add("list", List, "List the enums, or one enum's constants");
   list->add_option("--filter", arguments.filter, "Only enums whose name contains this")
       ->excludes(add_enum(list));
+
+  add("releases", Releases, "List the known releases");
+
+  CLI::App* diff = add("diff", Diff, "List what changed between two releases");
+  diff->add_option("FROM", arguments.release, "A release")->required()->excludes("--release");
+  diff->add_option("TO", arguments.to_release, "Another release")->required();
+  add_enum(diff);
+
+  CLI::App* history = add("history", History, "Show an enum's values in every release");
+  add_enum(history)->required();
+  history->add_option("NAME", arguments.keys, "Only these constants");
+
+  CLI::App* mirror = add("export", Export, "Write an enum as a .proto file");
+  add_enum(mirror)->required();
+  mirror->add_option("--package", arguments.package, "Its protobuf package")->required();
 
   add("health", Health, "Check that the server is serving");
 }

@@ -13,7 +13,6 @@
 namespace torchenum::cli {
 
 void PrintTable(const Table& table) {
-  constexpr size_t kGap = 2;
   std::vector<size_t> widths;
   for (const Row& row : table) {
     widths.resize(std::max(widths.size(), row.size()));
@@ -22,7 +21,7 @@ void PrintTable(const Table& table) {
   for (const Row& row : table) {
     std::string line;
     for (size_t i = 0; i < row.size(); ++i) {
-      line.append(row[i]).append(widths[i] - row[i].size() + kGap, ' ');
+      line.append(row[i]).append(widths[i] - row[i].size() + kColumnGap, ' ');
     }
     std::cout << absl::StripTrailingAsciiWhitespace(line) << '\n';
   }
@@ -45,7 +44,7 @@ void PrintNotes(const google::protobuf::RepeatedPtrField<v1::Note>& notes) {
 }
 
 ExitCode Report(const absl::Status& error) {
-  const bool miss = absl::IsNotFound(error);
+  const bool miss = absl::IsNotFound(error) || absl::IsFailedPrecondition(error);
   const bool wrong_usage = absl::IsInvalidArgument(error);
   std::cerr << "torchenum: " << (miss || wrong_usage ? "" : "No answer from the server: ")
             << error.message() << '\n';

@@ -12,6 +12,8 @@ namespace torchenum::cli {
 // From best to worst.
 enum class ExitCode : uint8_t { kFound = 0, kMiss = 1, kWrongUsage = 2, kNoServer = 3 };
 
+inline constexpr size_t kColumnGap = 2;
+
 using Row = std::vector<std::string>;
 using Table = std::vector<Row>;
 

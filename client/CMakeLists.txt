@@ -1,4 +1,4 @@
-add_library(torchenum_client STATIC client.cc grpc_connection.cc mirrors.cc)
+add_library(torchenum_client STATIC client.cc connection.cc grpc_connection.cc mirrors.cc)
 add_library(torchenum::client ALIAS torchenum_client)
 set_target_properties(torchenum_client PROPERTIES EXPORT_NAME client)
 target_compile_features(torchenum_client PUBLIC cxx_std_17)

@@ -8,10 +8,6 @@
 namespace torchenum {
 namespace {
 
-absl::Status Unimplemented(const std::string& call) {
-  return absl::UnimplementedError("This Connection does not implement " + call + ".");
-}
-
 // Calls `list` until no page is left, and appends the `items` of later pages to the first.
 template <typename Request, typename Response, typename Items>
 absl::StatusOr<Response> AllPages(Connection& connection,
@@ -37,26 +33,6 @@ Request RequestAbout(std::string_view enum_name, std::string_view release) {
 }
 
 }  // namespace
-
-absl::StatusOr<v1::ListEnumsResponse> Connection::ListEnums(const v1::ListEnumsRequest&) {
-  return Unimplemented("ListEnums");
-}
-
-absl::StatusOr<v1::ListConstantsResponse> Connection::ListConstants(
-    const v1::ListConstantsRequest&) {
-  return Unimplemented("ListConstants");
-}
-
-absl::StatusOr<v1::LookupByNameResponse> Connection::LookupByName(const v1::LookupByNameRequest&) {
-  return Unimplemented("LookupByName");
-}
-
-absl::StatusOr<v1::LookupByValueResponse> Connection::LookupByValue(
-    const v1::LookupByValueRequest&) {
-  return Unimplemented("LookupByValue");
-}
-
-absl::Status Connection::CheckHealth() { return Unimplemented("CheckHealth"); }
 
 Client::Client(std::shared_ptr<Connection> connection) : connection_(std::move(connection)) {}
 
@@ -90,6 +66,20 @@ absl::StatusOr<v1::LookupByValueResponse> Client::LookupByValue(std::string_view
   auto request = RequestAbout<v1::LookupByValueRequest>(enum_name, release);
   request.set_value(value);
   return connection_->LookupByValue(request);
+}
+
+absl::StatusOr<v1::ListReleasesResponse> Client::ListReleases() const {
+  return connection_->ListReleases({});
+}
+
+absl::StatusOr<v1::DiffResponse> Client::Diff(std::string_view from_release,
+                                              std::string_view to_release,
+                                              std::string_view enum_name) const {
+  v1::DiffRequest request;
+  request.set_from_release(std::string(from_release));
+  request.set_to_release(std::string(to_release));
+  request.set_enum_name(std::string(enum_name));
+  return AllPages(*connection_, &Connection::Diff, request, &v1::DiffResponse::mutable_changes);
 }
 
 absl::Status Client::CheckHealth() const { return connection_->CheckHealth(); }

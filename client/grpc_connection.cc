@@ -83,6 +83,13 @@ class GrpcConnection final : public Connection {
       const v1::LookupByValueRequest& request) override {
     return Call(&Stub::LookupByValue, request);
   }
+  absl::StatusOr<v1::ListReleasesResponse> ListReleases(
+      const v1::ListReleasesRequest& request) override {
+    return Call(&Stub::ListReleases, request);
+  }
+  absl::StatusOr<v1::DiffResponse> Diff(const v1::DiffRequest& request) override {
+    return Call(&Stub::Diff, request);
+  }
 
   // Empty and Int32Value are the health protocol's messages on the wire. Its real descriptors would
   // abort a program that links another copy of them.

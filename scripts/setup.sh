@@ -7,6 +7,8 @@ build_packages=(
   libssl-dev prometheus-cpp-dev protobuf-compiler protobuf-compiler-grpc
 )
 test_packages=(git openssl)
+# PyTorch's headers include fmt and nlohmann's JSON. With fewer libraries, fewer enums are imported.
+importer_packages=(libclang-19-dev libclang-common-19-dev libfmt-dev nlohmann-json3-dev)
 clang_packages=(clang-19 libclang-rt-19-dev)
 lint_packages=(clang-format-19 clang-tidy-19 git shellcheck)
 

@@ -52,6 +52,9 @@ std::optional<int> ParseFlags(int argc, char** argv, Options& options) {
   };
 
   flag("listen", options.listen, "HOST:PORT", "Where to serve. Port 0 picks a free one");
+  flag("catalog", options.catalogs, "FILE", "Add a release that torchenum-import wrote")
+      ->delimiter(',')
+      ->default_str("");
   flag("health-listen", options.health_listen, "HOST:PORT",
        "Also serve health alone here, without TLS, for probes");
   flag("metrics-listen", options.metrics_listen, "HOST:PORT",

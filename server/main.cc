@@ -21,7 +21,7 @@ absl::Status Run(const Options& options) {
   pthread_sigmask(SIG_BLOCK, &stop_signals, nullptr);
   std::signal(SIGPIPE, SIG_IGN);  // A log reader that goes away must not stop the service.
 
-  ASSIGN_OR_RETURN(const auto catalog, catalog::LoadCatalog());
+  ASSIGN_OR_RETURN(const auto catalog, catalog::LoadCatalog(options.catalogs));
   return Serve(*catalog, options, [&stop_signals] {
     int received = 0;
     sigwait(&stop_signals, &received);

@@ -31,10 +31,9 @@ Method Bind(std::string name,
 
 const std::vector<Method>& Methods() {
   static const auto* const kMethods = new std::vector<Method>{
-      Bind("ListEnums", catalog::ListEnums),
-      Bind("ListConstants", catalog::ListConstants),
-      Bind("LookupByName", catalog::LookupByName),
-      Bind("LookupByValue", catalog::LookupByValue),
+      Bind("ListEnums", catalog::ListEnums),       Bind("ListConstants", catalog::ListConstants),
+      Bind("LookupByName", catalog::LookupByName), Bind("LookupByValue", catalog::LookupByValue),
+      Bind("ListReleases", catalog::ListReleases), Bind("Diff", catalog::Diff),
   };
   return *kMethods;
 }

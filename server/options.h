@@ -1,12 +1,14 @@
 #pragma once
 
 #include <string>
+#include <vector>
 
 namespace torchenum::server {
 
 // What the flags set. flags.cc says what each one means.
 struct Options {
   std::string listen = "127.0.0.1:50051";
+  std::vector<std::string> catalogs;
   std::string health_listen;
   std::string metrics_listen;
   std::string tls_cert;

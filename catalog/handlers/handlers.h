@@ -20,4 +20,9 @@ absl::StatusOr<v1::LookupByNameResponse> LookupByName(const Catalog& catalog,
 absl::StatusOr<v1::LookupByValueResponse> LookupByValue(const Catalog& catalog,
                                                         const v1::LookupByValueRequest& request);
 
+absl::StatusOr<v1::ListReleasesResponse> ListReleases(const Catalog& catalog,
+                                                      const v1::ListReleasesRequest& request);
+
+absl::StatusOr<v1::DiffResponse> Diff(const Catalog& catalog, const v1::DiffRequest& request);
+
 }  // namespace torchenum::catalog

@@ -1,4 +1,5 @@
 #include <algorithm>
+#include <numeric>
 #include <vector>
 
 #include "absl/strings/match.h"
@@ -51,7 +52,27 @@ absl::StatusOr<v1::ListConstantsResponse> ListConstants(const Catalog& catalog,
   for (int ordinal = page.begin; ordinal < page.end; ++ordinal) {
     *response.add_constants() = DescribeConstant(*in, ordinal);
   }
+  if (request.release().empty()) {
+    std::vector<int> all(in->size());
+    std::iota(all.begin(), all.end(), 0);
+    WarnIfNewestDiffers(catalog, *in, Key::kName, all, *response.mutable_notes());
+  }
   response.set_next_page_token(page.next_token);
+  return response;
+}
+
+absl::StatusOr<v1::ListReleasesResponse> ListReleases(const Catalog& catalog,
+                                                      const v1::ListReleasesRequest&) {
+  v1::ListReleasesResponse response;
+  for (const auto* releases : {&catalog.releases(), &catalog.custom_releases()}) {
+    for (const Release& release : *releases) {
+      v1::ReleaseInfo& info = *response.add_releases();
+      info.set_name(release.name());
+      info.set_imported_from(release.file.imported_from());
+      info.set_custom(!release.series);
+    }
+  }
+  response.set_default_release(catalog.default_release().name());
   return response;
 }
 

@@ -2,6 +2,7 @@
 
 #include "absl/status/status.h"
 #include "absl/strings/string_view.h"
+#include "absl/types/span.h"
 #include "catalog/catalog.h"
 #include "torchenum/v1/types.pb.h"
 
@@ -15,6 +16,14 @@ void WarnOfShortName(const Lineage& found, absl::string_view enum_name, Notes& n
 // The same warning for a miss, which the other enum may well explain.
 absl::Status WarnOfShortName(const Lineage& found, absl::string_view enum_name,
                              const absl::Status& miss);
+
+// What a caller gave to find a constant.
+enum class Key : uint8_t { kName, kValue };
+
+// For a request with no release. Adds a note if the newest release would answer differently for any
+// of the constants at `ordinals`, were it given the same key.
+void WarnIfNewestDiffers(const Catalog& catalog, const Enum& in, Key key,
+                         absl::Span<const int> ordinals, Notes& notes);
 
 // A reply that names the enum and the release which answer, with any warning about `enum_name`.
 template <typename Response>

@@ -1,4 +1,5 @@
 #include <algorithm>
+#include <array>
 
 #include "catalog/status_macros.h"
 #include "cli/commands/commands.h"
@@ -32,8 +33,10 @@ absl::Status LookUpKey(const Client& client, const Arguments& arguments, const s
 // Whether another key could fare better.
 bool IsAboutTheKey(const absl::Status& error) {
   const std::optional<v1::Failure> failure = GetFailure(error);
-  return failure && failure->reason() != v1::Failure::REASON_UNKNOWN_ENUM &&
-         failure->reason() != v1::Failure::REASON_UNKNOWN_RELEASE;
+  constexpr std::array kAboutTheEnum = {
+      v1::Failure::REASON_UNKNOWN_RELEASE, v1::Failure::REASON_UNKNOWN_ENUM,
+      v1::Failure::REASON_ENUM_NOT_IN_RELEASE, v1::Failure::REASON_ENUM_NOT_IMPORTED};
+  return failure && std::ranges::count(kAboutTheEnum, failure->reason()) == 0;
 }
 
 }  // namespace

@@ -65,6 +65,15 @@ TEST(Cli, AServerAnswersAsTheEmbeddedOneDoes) {
   }
 }
 
+TEST(Cli, HistoryFitsATerminalAndMarksWhatIsNotKnown) {
+  EXPECT_LE(std::stoi(Shell("torchenum history DispatchKey | wc -L").out), 80);
+  EXPECT_THAT(Shell("torchenum history RecordContext NEVER").exit_code, 1);
+  EXPECT_THAT(Shell("torchenum history c10::cuda::CUDACachingAllocator::RecordContext NEVER").out,
+              testing::ContainsRegex("NEVER +- +[?] +0\n"));
+  EXPECT_THAT(Shell("torchenum history dtype Flaot"), FieldsAre(1, "", HasSubstr("Float")));
+  EXPECT_EQ(Shell("torchenum history dtype Int1 --json | grep -c Int1").out, "8\n");
+}
+
 TEST(Cli, HealthFollowsTheServer) {
   TestServer server;
   const std::string command = "torchenum health --server " + server.address();

@@ -86,9 +86,10 @@ void RawClient::Flush() {
 }
 
 RawCall LargeCall() {
-  v1::ListConstantsRequest request;
-  request.set_enum_name("ScalarType");
-  return {"/torchenum.v1.EnumService/ListConstants", request.SerializeAsString()};
+  v1::DiffRequest request;
+  request.set_from_release("1.13");
+  request.set_to_release("latest");
+  return {"/torchenum.v1.EnumService/Diff", request.SerializeAsString()};
 }
 
 }  // namespace torchenum::test

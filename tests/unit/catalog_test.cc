@@ -30,9 +30,12 @@ TEST(Catalog, TheFirstDeclaredNameOfAValueWins) {
 
 TEST(Catalog, RefusesNotesThatPointAtNothingOrClash) {
   const std::vector<std::pair<std::string, std::string>> cases = {
+      {"aliases: 'Nameless'", "no release has the enum"},
       {"name: 'a::Size'", "no release has the enum"},
       {"name: 'a::Color' constants { name: 'Green' }", "no release has Green"},
       {"name: 'a::Color' constants [{ name: 'Red' }, { name: 'Red' }]", "Red twice"},
+      {"name: 'a::Color' moved_to: 'b::Color'", "no release has the enum b::Color"},
+      {"name: 'a::Color' moved_to: 'a::Shape'", "has the enum a::Shape twice"},
       {"name: 'a::Color' aliases: 'A.shape'", "a::Shape is taken by a::Color"},
   };
   for (const auto& [notes, words] : cases) {

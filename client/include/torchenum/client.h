@@ -44,6 +44,9 @@ class Connection {
       const v1::LookupByNameRequest& request);
   virtual absl::StatusOr<v1::LookupByValueResponse> LookupByValue(
       const v1::LookupByValueRequest& request);
+  virtual absl::StatusOr<v1::ListReleasesResponse> ListReleases(
+      const v1::ListReleasesRequest& request);
+  virtual absl::StatusOr<v1::DiffResponse> Diff(const v1::DiffRequest& request);
   virtual absl::Status CheckHealth();
 };
 
@@ -88,6 +91,12 @@ class Client {
   // The first declared constant that has `value`.
   absl::StatusOr<v1::LookupByValueResponse> LookupByValue(std::string_view enum_name, int64_t value,
                                                           std::string_view release = {}) const;
+
+  absl::StatusOr<v1::ListReleasesResponse> ListReleases() const;
+
+  // All changes between two releases, in one enum or, if `enum_name` is empty, in all.
+  absl::StatusOr<v1::DiffResponse> Diff(std::string_view from_release, std::string_view to_release,
+                                        std::string_view enum_name = {}) const;
 
   // The constant that a mirror's value stands for. It is found by name, so its number in `release`
   // may not be the mirror's.

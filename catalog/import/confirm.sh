@@ -1,0 +1,31 @@
+#!/usr/bin/env bash
+# confirm.sh INCLUDE_DIR RELEASE_FILE [FLAG...]: has g++, a second compiler, confirm a release file
+# against the headers. It asserts every number and underlying type, and that no value is missing.
+set -euo pipefail
+
+awk -F'"' '
+  BEGIN {
+    print "#include <cstdint>\n#include <type_traits>"
+    print "#if __has_include(<ATen/ATen.h>)\n#include <ATen/ATen.h>\n#endif"
+  }
+  /^  name:/ { type = "::" $2; cases = ""; delete seen; ++enums }
+  /^  source:/ { print "#include <" $2 ">" }
+  /^  cpp_type:/ {
+    checks = checks "static_assert(std::is_same_v<std::underlying_type_t<" type ">, " $2 ">);\n"
+  }
+  /^  constants/ {
+    split($3, words, " ")
+    value = words[2]
+    constant = type "::" $2
+    checks = checks "static_assert(static_cast<__int128>(" constant ") == " value ");\n"
+    if (!seen[value]++) cases = cases "case " constant ": "
+  }
+  /^}/ { checks = checks "void Covers" enums "(" type " e) { switch (e) { " cases "break; } }\n" }
+  END {
+    print "static_assert(" enums + 0 " > 0);\n#pragma GCC diagnostic error \"-Wswitch\"\n" checks
+  }
+' "$2" | g++ -x c++ -std=c++20 -fsyntax-only -Wno-deprecated-declarations -fmax-errors=20 \
+  -isystem "$1" -isystem "$1/torch/csrc/api/include" "${@:3}" -
+
+echo "$(basename "$2"): g++ confirms $(grep -c '^  constants' "$2") constants" \
+  "of $(grep -c '^  name:' "$2") enums"

@@ -1,0 +1,44 @@
+// What a Connection answers to the calls that it does not override.
+
+#include <string>
+
+#include "torchenum/client.h"
+
+namespace torchenum {
+namespace {
+
+absl::Status Unimplemented(const std::string& call) {
+  return absl::UnimplementedError("This Connection does not implement " + call + ".");
+}
+
+}  // namespace
+
+absl::StatusOr<v1::ListEnumsResponse> Connection::ListEnums(const v1::ListEnumsRequest&) {
+  return Unimplemented("ListEnums");
+}
+
+absl::StatusOr<v1::ListConstantsResponse> Connection::ListConstants(
+    const v1::ListConstantsRequest&) {
+  return Unimplemented("ListConstants");
+}
+
+absl::StatusOr<v1::LookupByNameResponse> Connection::LookupByName(const v1::LookupByNameRequest&) {
+  return Unimplemented("LookupByName");
+}
+
+absl::StatusOr<v1::LookupByValueResponse> Connection::LookupByValue(
+    const v1::LookupByValueRequest&) {
+  return Unimplemented("LookupByValue");
+}
+
+absl::StatusOr<v1::ListReleasesResponse> Connection::ListReleases(const v1::ListReleasesRequest&) {
+  return Unimplemented("ListReleases");
+}
+
+absl::StatusOr<v1::DiffResponse> Connection::Diff(const v1::DiffRequest&) {
+  return Unimplemented("Diff");
+}
+
+absl::Status Connection::CheckHealth() { return Unimplemented("CheckHealth"); }
+
+}  // namespace torchenum
