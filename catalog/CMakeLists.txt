@@ -21,13 +21,20 @@ add_library(torchenum_catalog STATIC
   find_enum.cc
   find_release.cc
   handlers/diff.cc
+  handlers/key_set.cc
   handlers/list.cc
   handlers/lookup.cc
+  handlers/search.cc
+  handlers/translate.cc
   handlers/warnings.cc
+  lineage.cc
   load.cc
+  names.cc
+  number.cc
   paging.cc
   release_file.cc
   release_runs.cc
+  spelling.cc
   suggest.cc
   text_file.cc
   version.cc)

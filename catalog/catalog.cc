@@ -18,10 +18,16 @@ namespace {
 // Part of the API: it never changes, so that no caller's answers move with an upgrade.
 constexpr absl::string_view kDefaultRelease = "2.5";
 
+bool BelongsTo(const v1::Numbering& numbering, const Release& release) {
+  const std::optional<Version> first = ParseVersion(numbering.first_release());
+  const std::optional<Version> last = ParseVersion(numbering.last_release());
+  return !first || !last || (release.series >= first->series && release.series <= last->series);
+}
+
 // Adds the enums that no header declares, so that they can be treated like all others.
 void AddNumberings(const v1::NotesFile& all_notes, Release& release) {
   for (const v1::EnumNotes& notes : all_notes.enums()) {
-    if (!notes.has_numbering()) continue;
+    if (!notes.has_numbering() || !BelongsTo(notes.numbering(), release)) continue;
     v1::EnumDefinition& definition = *release.file.add_enums();
     definition.set_name(notes.name());
     definition.set_source(notes.numbering().source());
@@ -35,11 +41,6 @@ void AddNumberings(const v1::NotesFile& all_notes, Release& release) {
 }
 
 }  // namespace
-
-const v1::ConstantNotes& Lineage::NotesOn(absl::string_view constant_name) const {
-  const auto found = constant_notes.find(constant_name);
-  return found == constant_notes.end() ? v1::ConstantNotes::default_instance() : *found->second;
-}
 
 std::optional<int64_t> Enum::ValueOf(absl::string_view constant_name) const {
   const std::optional<int> ordinal = table.FindName(constant_name);
@@ -62,6 +63,9 @@ absl::StatusOr<std::unique_ptr<const Catalog>> Catalog::Create(CatalogSources so
   catalog->notes_ = std::move(sources.notes);
   for (const v1::EnumNotes& notes : catalog->notes_.enums()) {
     RETURN_IF_ERROR(catalog->AddLineage(notes));
+  }
+  for (Lineage& lineage : catalog->lineages_) {
+    lineage.renumbers = catalog->FindLineage(lineage.notes->renumbers());
   }
 
   std::map<Series, v1::ReleaseFile*> oldest_first;
@@ -94,19 +98,13 @@ const Lineage* Catalog::FindLineage(absl::string_view name) const {
 }
 
 absl::Status Catalog::AddLineage(const v1::EnumNotes& notes) {
-  Lineage& lineage = lineages_.emplace_back();
+  Lineage& lineage = lineages_.emplace_back(Lineage{.all_notes = &notes_});
   lineage.notes = &notes;
   RETURN_IF_ERROR(AddName(lineage, notes.name()));
   for (const std::string& name : notes.moved_to()) RETURN_IF_ERROR(AddName(lineage, name));
   for (const std::string& alias : notes.aliases()) RETURN_IF_ERROR(AddName(lineage, alias));
   if (notes.has_risky_alias()) RETURN_IF_ERROR(AddName(lineage, notes.risky_alias().name()));
-  for (const v1::ConstantNotes& constant : notes.constants()) {
-    if (!lineage.constant_notes.emplace(constant.name(), &constant).second) {
-      return absl::InvalidArgumentError(
-          absl::StrCat("notes on ", notes.name(), " list ", constant.name(), " twice"));
-    }
-  }
-  return absl::OkStatus();
+  return lineage.IndexNotes();
 }
 
 absl::Status Catalog::AddName(Lineage& lineage, const std::string& name) {
@@ -117,13 +115,14 @@ absl::Status Catalog::AddName(Lineage& lineage, const std::string& name) {
       absl::StrCat("the enum name ", name, " is taken by ", entry->second->names.front()));
 }
 
-absl::StatusOr<const Lineage*> Catalog::LineageOfSourceName(const std::string& name) {
-  const Lineage* known = FindLineage(name);
+absl::StatusOr<Lineage*> Catalog::LineageOfSourceName(const std::string& name) {
+  const auto found = lineage_by_key_.find(EnumKey(name));
+  Lineage* known = found == lineage_by_key_.end() ? nullptr : found->second;
   if (known != nullptr &&
       (known->names.front() == name || absl::c_linear_search(known->notes->moved_to(), name))) {
     return known;
   }
-  Lineage& lineage = lineages_.emplace_back();
+  Lineage& lineage = lineages_.emplace_back(Lineage{.all_notes = &notes_});
   RETURN_IF_ERROR(AddName(lineage, name));
   return &lineage;
 }
@@ -161,8 +160,8 @@ absl::Status Catalog::Index(Release& release) {
   std::sort(definitions.pointer_begin(), definitions.pointer_end(),
             [](const auto* a, const auto* b) { return a->name() < b->name(); });
 
-  const auto new_lineage = [&](const std::string& name) -> absl::StatusOr<const Lineage*> {
-    ASSIGN_OR_RETURN(const Lineage* lineage, LineageOfSourceName(name));
+  const auto new_lineage = [&](const std::string& name) -> absl::StatusOr<Lineage*> {
+    ASSIGN_OR_RETURN(Lineage * lineage, LineageOfSourceName(name));
     if (release.by_lineage.contains(lineage) || release.omitted.contains(lineage)) {
       return absl::InvalidArgumentError(
           absl::StrCat("release ", release.name(), " has the enum ", name, " twice"));
@@ -170,31 +169,17 @@ absl::Status Catalog::Index(Release& release) {
     return lineage;
   };
   for (const v1::EnumDefinition& definition : definitions) {
-    ASSIGN_OR_RETURN(const Lineage* lineage, new_lineage(definition.name()));
+    ASSIGN_OR_RETURN(Lineage * lineage, new_lineage(definition.name()));
     release.enums.push_back({*lineage, release, definition, EnumTable(definition.constants())});
     release.by_lineage[lineage] = &release.enums.back();
+    for (const v1::ConstantDefinition& each : definition.constants())
+      lineage->IndexName(each.name());
   }
   for (const v1::OmittedEnum& omitted : release.file.omitted()) {
     ASSIGN_OR_RETURN(const Lineage* lineage, new_lineage(omitted.name()));
     release.omitted[lineage] = &omitted;
   }
   return absl::OkStatus();
-}
-
-std::string EnumKey(absl::string_view name) {
-  std::string key;
-  key.reserve(name.size());
-  for (size_t i = 0; i < name.size(); ++i) {
-    const bool separator = name.substr(i, 2) == "::";
-    key += separator ? '.' : absl::ascii_tolower(name[i]);
-    if (separator) ++i;
-  }
-  return key;
-}
-
-absl::string_view Unqualified(absl::string_view name) {
-  const size_t separator = name.find_last_of(".:");
-  return separator == absl::string_view::npos ? name : name.substr(separator + 1);
 }
 
 }  // namespace torchenum::catalog

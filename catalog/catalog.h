@@ -10,6 +10,8 @@
 #include "absl/status/statusor.h"
 #include "absl/strings/string_view.h"
 #include "catalog/enum_table.h"
+#include "catalog/lineage.h"
+#include "catalog/names.h"
 #include "catalog/version.h"
 #include "torchenum/v1/catalog.pb.h"
 #include "torchenum/v1/notes.pb.h"
@@ -17,16 +19,6 @@
 namespace torchenum::catalog {
 
 struct Release;
-
-// One enum through all releases: what stays the same while its numbers change.
-struct Lineage {
-  const v1::EnumNotes* notes = &v1::EnumNotes::default_instance();
-  std::vector<std::string> names;  // All that resolve to it. Source names come first.
-  absl::flat_hash_map<absl::string_view, const v1::ConstantNotes*> constant_notes;
-
-  // Empty notes if there are none.
-  const v1::ConstantNotes& NotesOn(absl::string_view constant_name) const;
-};
 
 // One enum in one release. Its constants are identified by their ordinals.
 struct Enum {
@@ -44,6 +36,7 @@ struct Enum {
   int64_t ValueAt(int ordinal) const { return definition.constants(ordinal).value(); }
   const v1::ConstantNotes& NotesAt(int ordinal) const { return lineage.NotesOn(NameAt(ordinal)); }
   std::optional<int64_t> ValueOf(absl::string_view constant_name) const;
+  bool IsSentinel(int ordinal) const { return lineage.IsSentinel(NameAt(ordinal)); }
 };
 
 struct Release {
@@ -92,6 +85,7 @@ class Catalog {
   // What a request with no release gets.
   const Release& default_release() const { return *default_release_; }
 
+  const v1::NotesFile& notes() const { return notes_; }
   const std::deque<Lineage>& lineages() const { return lineages_; }
 
   // By a source name or an alias, as EnumKey compares them. Null if there is none.
@@ -105,20 +99,14 @@ class Catalog {
   absl::Status AddBuiltinRelease(v1::ReleaseFile file, Series series);
   absl::Status AddCustomRelease(v1::ReleaseFile file);
   absl::Status Index(Release& release);
-  absl::StatusOr<const Lineage*> LineageOfSourceName(const std::string& name);
+  absl::StatusOr<Lineage*> LineageOfSourceName(const std::string& name);
 
   v1::NotesFile notes_;
   std::deque<Lineage> lineages_;
   std::deque<Release> releases_;
   std::deque<Release> custom_releases_;
-  absl::flat_hash_map<std::string, const Lineage*> lineage_by_key_;
+  absl::flat_hash_map<std::string, Lineage*> lineage_by_key_;
   const Release* default_release_ = nullptr;
 };
-
-// The form in which enum names are compared: lower case, with "." for "::".
-std::string EnumKey(absl::string_view name);
-
-// What follows the last "." or "::" in `name`.
-absl::string_view Unqualified(absl::string_view name);
 
 }  // namespace torchenum::catalog

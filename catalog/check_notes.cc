@@ -2,35 +2,59 @@
 
 #include <algorithm>
 
+#include "absl/container/flat_hash_set.h"
 #include "absl/strings/str_cat.h"
 #include "catalog/status_macros.h"
 
 namespace torchenum::catalog {
 namespace {
 
-bool EverHas(const Catalog& catalog, const Lineage& lineage, absl::string_view constant_name) {
-  return std::ranges::any_of(catalog.releases(), [&](const Release& release) {
-    const Enum* found = release.Find(lineage);
-    return found != nullptr && found->table.FindName(constant_name);
+template <typename... Text>
+absl::Status Fault(const Lineage& lineage, const Text&... text) {
+  return absl::InvalidArgumentError(
+      absl::StrCat("notes on ", lineage.names.front(), ": ", text...));
+}
+
+bool EverHas(const Lineage& lineage, absl::string_view constant_name) {
+  return std::ranges::any_of(lineage.SpellingsLike(constant_name), [&](const Spelling& each) {
+    return each.system == nullptr && each.text == constant_name;
   });
 }
 
-absl::Status CheckLineage(const Catalog& catalog, const Lineage& lineage) {
-  const auto fault = [&](const auto&... text) {
-    return absl::InvalidArgumentError(
-        absl::StrCat("notes on ", lineage.names.front(), ": ", text...));
-  };
+absl::Status CheckNames(const Catalog& catalog, const Lineage& lineage) {
   for (int i = 0; i <= lineage.notes->moved_to_size(); ++i) {
     const std::string& name = lineage.names[i];
-    if (std::ranges::none_of(catalog.releases(), [&](const Release& release) {
-          return !name.empty() && release.NameOf(lineage) == name;
+    if (name.empty() || std::ranges::none_of(catalog.releases(), [&](const Release& release) {
+          return release.NameOf(lineage) == name;
         })) {
-      return fault("no release has the enum ", name);
+      return Fault(lineage, "no release has the enum ", name);
     }
   }
   for (const v1::ConstantNotes& constant : lineage.notes->constants()) {
-    if (!EverHas(catalog, lineage, constant.name())) {
-      return fault("no release has ", constant.name());
+    if (!EverHas(lineage, constant.name()))
+      return Fault(lineage, "no release has ", constant.name());
+    if (!constant.renamed_to().empty() && !EverHas(lineage, constant.renamed_to())) {
+      return Fault(lineage, "no release has ", constant.renamed_to());
+    }
+  }
+  return absl::OkStatus();
+}
+
+absl::Status CheckEquivalents(const Lineage& lineage) {
+  const Lineage* original = lineage.renumbers;
+  if (!lineage.notes->renumbers().empty() &&
+      (original == nullptr || original->renumbers != nullptr)) {
+    return Fault(lineage, lineage.notes->renumbers(), " is no C++ enum to renumber");
+  }
+  absl::flat_hash_set<absl::string_view> taken;
+  for (const v1::ConstantNotes& constant : lineage.notes->constants()) {
+    const std::string& same = constant.same_as();
+    if (same.empty()) continue;
+    if (original == nullptr || !EverHas(*original, same))
+      return Fault(lineage, "no release has ", same);
+    if (!taken.insert(same).second) return Fault(lineage, "two constants are the same as ", same);
+    if (lineage.IsSentinel(constant.name()) || original->IsSentinel(same)) {
+      return Fault(lineage, "a sentinel has no equivalent, yet ", constant.name(), " is ", same);
     }
   }
   return absl::OkStatus();
@@ -40,8 +64,9 @@ absl::Status CheckLineage(const Catalog& catalog, const Lineage& lineage) {
 
 absl::Status CheckNotes(const Catalog& catalog) {
   for (const Lineage& lineage : catalog.lineages()) {
-    if (lineage.notes != &v1::EnumNotes::default_instance())
-      RETURN_IF_ERROR(CheckLineage(catalog, lineage));
+    if (lineage.notes == &v1::EnumNotes::default_instance()) continue;
+    RETURN_IF_ERROR(CheckNames(catalog, lineage));
+    RETURN_IF_ERROR(CheckEquivalents(lineage));
   }
   return absl::OkStatus();
 }

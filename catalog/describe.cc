@@ -1,5 +1,7 @@
 #include "catalog/describe.h"
 
+#include "absl/strings/str_cat.h"
+
 namespace torchenum::catalog {
 
 namespace {
@@ -12,6 +14,27 @@ const std::string& EndOfRun(const Enum& in, int ordinal, const Enum* Enum::* ste
     end = end->*step;
   }
   return end->release.name();
+}
+
+void AddMeaning(const Lineage& lineage, const v1::ConstantNotes& notes, v1::Constant& constant) {
+  const bool borrows = !notes.same_as().empty();
+  const v1::ConstantNotes& original = borrows ? lineage.renumbers->NotesOn(notes.same_as()) : notes;
+  constant.set_description((notes.description().empty() ? original : notes).description());
+  for (const v1::SystemSpellings& in_system : notes.spellings()) {
+    for (const std::string& text : in_system.texts()) {
+      v1::Spelling& spelling = *constant.add_spellings();
+      spelling.set_system(in_system.system());
+      spelling.set_text(text);
+    }
+  }
+  if (!original.kind().empty()) {
+    (*constant.mutable_facts())["kind"] = original.kind();
+    (*constant.mutable_facts())["element_bytes"] = absl::StrCat(original.element_bytes());
+  }
+  if (borrows) {
+    (*constant.mutable_facts())["same_as"] =
+        absl::StrCat(lineage.notes->renumbers(), "::", notes.same_as());
+  }
 }
 
 }  // namespace
@@ -42,8 +65,8 @@ v1::Constant DescribeConstant(const Enum& in, int ordinal) {
        same = in.table.NextWithSameValue(*same)) {
     if (*same != ordinal) constant.add_aliases(in.NameAt(*same));
   }
-  constant.set_description(notes.description());
-  constant.set_sentinel(notes.sentinel());
+  constant.set_sentinel(in.IsSentinel(ordinal));
+  AddMeaning(in.lineage, notes, constant);
   constant.set_first_release(EndOfRun(in, ordinal, &Enum::previous));
   constant.set_last_release(EndOfRun(in, ordinal, &Enum::next));
   return constant;

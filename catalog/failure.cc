@@ -17,6 +17,7 @@ absl::StatusCode CodeOf(v1::Failure::Reason reason) {
     case v1::Failure::REASON_MISSING_INPUT:
     case v1::Failure::REASON_MALFORMED_INPUT:
     case v1::Failure::REASON_OVER_LIMIT:
+    case v1::Failure::REASON_AMBIGUOUS_NAME:
       return absl::StatusCode::kInvalidArgument;
     case v1::Failure::REASON_OVERLOADED:
       return absl::StatusCode::kResourceExhausted;
@@ -48,15 +49,17 @@ absl::Status WithHint(const absl::Status& error, absl::string_view hint) {
   return longer;
 }
 
-std::string Quote(absl::string_view text) {
+std::string Escape(absl::string_view text) {
   std::string escaped;
   for (const char byte : text) {
     const std::string piece = absl::CHexEscape(absl::string_view(&byte, 1));
-    if (escaped.size() + piece.size() > kMaxEchoBytes) return absl::StrCat("\"", escaped, "\"...");
+    if (escaped.size() + piece.size() > kMaxEchoBytes) return escaped + "...";
     escaped += piece;
   }
-  return absl::StrCat("\"", escaped, "\"");
+  return escaped;
 }
+
+std::string Quote(absl::string_view text) { return absl::StrCat("\"", Escape(text), "\""); }
 
 absl::Status CheckLength(absl::string_view field, absl::string_view text) {
   if (text.size() <= kMaxTextBytes) return absl::OkStatus();

@@ -16,7 +16,10 @@ absl::Status Fail(v1::Failure::Reason reason, absl::string_view message,
 // `error` with one more sentence in its message.
 absl::Status WithHint(const absl::Status& error, absl::string_view hint);
 
-// A caller's text, fit for a message or a log line: in quotes, printable ASCII, and cut short.
+// A caller's text, fit for a message or a log line: printable ASCII, and cut short.
+std::string Escape(absl::string_view text);
+
+// The same in quotes.
 std::string Quote(absl::string_view text);
 
 // Refuses text that is too long.

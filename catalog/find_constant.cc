@@ -1,14 +1,17 @@
 #include "catalog/find_constant.h"
 
+#include <algorithm>
 #include <set>
 #include <string>
 #include <utility>
 #include <vector>
 
-#include "absl/strings/numbers.h"
 #include "absl/strings/str_cat.h"
 #include "catalog/failure.h"
+#include "catalog/number.h"
 #include "catalog/release_runs.h"
+#include "catalog/request_limits.h"
+#include "catalog/spelling.h"
 #include "catalog/status_macros.h"
 #include "catalog/suggest.h"
 
@@ -53,36 +56,76 @@ absl::Status UnknownValue(const Catalog& catalog, const Enum& in, int64_t value)
   return Fail(v1::Failure::REASON_UNKNOWN_VALUE, message);
 }
 
-absl::Status UnknownName(const Catalog& catalog, const Enum& in, absl::string_view name) {
+// What `name` would mean loosely; or else names like it; or else names with a spelling like it.
+std::vector<std::string> NearNames(const Enum& in, absl::string_view name) {
+  if (const auto ordinal = ReadLoosely(in, StripSpaceAndQuotes(name)).ordinal)
+    return {in.NameAt(*ordinal)};
+  Suggester suggester(Unqualified(name));
+  for (int i = 0; i < in.size(); ++i) suggester.Consider(in.NameAt(i), in.NameAt(i));
+  if (!suggester.best().empty()) return suggester.best();
+  for (int i = 0; i < in.size(); ++i) {
+    for (const v1::SystemSpellings& in_system : in.NotesAt(i).spellings()) {
+      for (const std::string& text : in_system.texts())
+        suggester.Consider(Unqualified(text), in.NameAt(i));
+    }
+  }
+  return suggester.best();
+}
+
+// `spelt` is the constant that `name` is a spelling of in some release, or else `name` itself.
+absl::Status UnknownName(const Catalog& catalog, const Enum& in, absl::string_view name,
+                         absl::string_view spelt) {
   const std::string missing =
       absl::StrCat(in.name(), " has no constant ", Quote(name), " in ", in.release.name(), ". ");
-  const std::string elsewhere = DescribeReleases(catalog, in.lineage, [name](const Enum& other) {
-    const std::optional<int64_t> value = other.ValueOf(name);
+  const std::string elsewhere = DescribeReleases(catalog, in.lineage, [spelt](const Enum& other) {
+    const std::optional<int64_t> value = other.ValueOf(spelt);
     return value ? absl::StrCat(*value, " in") : "";
   });
   if (!elsewhere.empty()) {
     return Fail(v1::Failure::REASON_UNKNOWN_NAME,
-                absl::StrCat(missing, "Elsewhere it is ", elsewhere, "."));
+                absl::StrCat(missing, "Elsewhere ", spelt, " is ", elsewhere, "."));
+  }
+  if (const auto number = ParseValue(name); !number.ok() || number->has_value()) {
+    return Fail(v1::Failure::REASON_UNKNOWN_NAME,
+                missing + "That is a number: look it up by value.");
   }
 
-  Suggester suggester(Unqualified(name));
-  for (int ordinal = 0; ordinal < in.size(); ++ordinal) {
-    suggester.Consider(in.NameAt(ordinal), in.NameAt(ordinal));
+  const std::vector<std::string> near = NearNames(in, name);
+  return Fail(v1::Failure::REASON_UNKNOWN_NAME,
+              missing + DidYouMean(near, "List its constants to see their names."), near);
+}
+
+absl::StatusOr<int> FindBySpelling(const Catalog& catalog, const Enum& in, absl::string_view text) {
+  const Reading reading = ReadLoosely(in, text);
+  if (reading.ordinal) return *reading.ordinal;
+  if (reading.names.size() > 1) {
+    std::vector<std::string> candidates(reading.names.begin(), reading.names.end());
+    candidates.resize(std::min(candidates.size(), kMaxSuggestions));
+    return Fail(
+        v1::Failure::REASON_AMBIGUOUS_NAME,
+        absl::StrCat(Quote(text), " is ambiguous in ", in.name(), ". ", DidYouMean(candidates, "")),
+        candidates);
   }
-  int64_t number = 0;
-  const std::string advice =
-      absl::SimpleAtoi(name, &number)
-          ? "That is a number: look it up by value."
-          : DidYouMean(suggester.best(), "List its constants to see their names.");
-  return Fail(v1::Failure::REASON_UNKNOWN_NAME, missing + advice, suggester.best());
+  if (!reading.names.empty()) return UnknownName(catalog, in, text, reading.names.front());
+  if (const Lineage* owner = FindOwner(catalog, in, text)) {
+    return Fail(v1::Failure::REASON_OTHER_ENUM,
+                absl::StrCat(Quote(text), " belongs to ", owner->names.front(), ", not to ",
+                             in.name(), ". Look it up there, or translate it."),
+                {owner->names.front()});
+  }
+  return UnknownName(catalog, in, text, text);
 }
 
 }  // namespace
 
-absl::StatusOr<int> FindByName(const Catalog& catalog, const Enum& in, absl::string_view name) {
+absl::StatusOr<int> FindByName(const Catalog& catalog, const Enum& in, absl::string_view name,
+                               bool loose) {
+  RETURN_IF_ERROR(CheckLength("name", name));
+  if (loose) name = StripSpaceAndQuotes(name);
   RETURN_IF_ERROR(CheckRequiredText("name", name));
   if (const std::optional<int> ordinal = in.table.FindName(name)) return *ordinal;
-  return UnknownName(catalog, in, name);
+  if (loose) return FindBySpelling(catalog, in, name);
+  return UnknownName(catalog, in, name, name);
 }
 
 absl::StatusOr<int> FindByValue(const Catalog& catalog, const Enum& in, int64_t value) {

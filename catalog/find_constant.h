@@ -10,7 +10,8 @@ namespace torchenum::catalog {
 
 // Each gives the constant's ordinal, or an error that says what to try.
 
-absl::StatusOr<int> FindByName(const Catalog& catalog, const Enum& in, absl::string_view name);
+absl::StatusOr<int> FindByName(const Catalog& catalog, const Enum& in, absl::string_view name,
+                               bool loose);
 
 absl::StatusOr<int> FindByValue(const Catalog& catalog, const Enum& in, int64_t value);
 

@@ -10,21 +10,31 @@
 namespace torchenum::catalog {
 namespace {
 
+// Enums with a name like `enum_name`, or else with one that ends like it.
+std::vector<std::string> NearEnums(const Catalog& catalog, absl::string_view enum_name) {
+  Suggester whole(enum_name);
+  Suggester tail(Unqualified(enum_name));
+  for (const Lineage& lineage : catalog.lineages()) {
+    for (const std::string& name : lineage.names) {
+      whole.Consider(name, lineage.names.front());
+      tail.Consider(Unqualified(name), lineage.names.front());
+    }
+  }
+  return whole.has_typo_match() ? whole.best() : tail.best();
+}
+
 absl::Status UnknownEnum(const Catalog& catalog, absl::string_view enum_name) {
-  Suggester suggester(Unqualified(enum_name));
   for (const Lineage& lineage : catalog.lineages()) {
     for (const v1::RiskyAlias& refused : lineage.notes->refused_aliases()) {
       if (EnumKey(refused.name()) != EnumKey(enum_name)) continue;
       return Fail(v1::Failure::REASON_UNKNOWN_ENUM, refused.warning(), {lineage.names.front()});
     }
-    for (const std::string& name : lineage.names) {
-      suggester.Consider(Unqualified(name), lineage.names.front());
-    }
   }
+  const std::vector<std::string> near = NearEnums(catalog, enum_name);
   return Fail(v1::Failure::REASON_UNKNOWN_ENUM,
               absl::StrCat("No enum is named ", Quote(enum_name), ". ",
-                           DidYouMean(suggester.best(), "List the enums to see their names.")),
-              suggester.best());
+                           DidYouMean(near, "List the enums to see their names.")),
+              near);
 }
 
 }  // namespace

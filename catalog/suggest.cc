@@ -73,6 +73,8 @@ void Suggester::Consider(absl::string_view spelling, absl::string_view suggestio
   }
 }
 
+bool Suggester::has_typo_match() const { return best_distance_ <= kMostTypos; }
+
 std::string JoinWords(const std::vector<std::string>& words, absl::string_view conjunction) {
   if (words.size() < 2) return absl::StrJoin(words, "");
   return absl::StrCat(absl::StrJoin(words.begin(), words.end() - 1, ", "), " ", conjunction, " ",

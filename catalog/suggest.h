@@ -18,6 +18,9 @@ class Suggester {
   // The equally nearest suggestions, each once, in the order offered. Empty if none is near.
   const std::vector<std::string>& best() const { return best_; }
 
+  // Whether best() is a typo or so away, and does not merely contain what was typed.
+  bool has_typo_match() const;
+
  private:
   std::string typed_;
   size_t best_distance_;

@@ -34,6 +34,16 @@ class EmbeddedConnection final : public Connection {
   absl::StatusOr<v1::DiffResponse> Diff(const v1::DiffRequest& request) override {
     return catalog::Diff(*catalog_, request);
   }
+  absl::StatusOr<v1::TranslateResponse> Translate(const v1::TranslateRequest& request) override {
+    return catalog::Translate(*catalog_, request);
+  }
+  absl::StatusOr<v1::SearchResponse> Search(const v1::SearchRequest& request) override {
+    return catalog::Search(*catalog_, request);
+  }
+  absl::StatusOr<v1::DecodeKeySetResponse> DecodeKeySet(
+      const v1::DecodeKeySetRequest& request) override {
+    return catalog::DecodeKeySet(*catalog_, request);
+  }
   absl::Status CheckHealth() override { return absl::OkStatus(); }
 
  private:

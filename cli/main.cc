@@ -46,9 +46,15 @@ void AddCommands(CLI::App& app, Arguments& arguments, Command*& chosen) {
     return command->add_option("ENUM", arguments.enum_name, "Such as ScalarType or c10d::OpType");
   };
 
+  const auto add_exact = [&](CLI::App* command) {
+    command->add_flag("--exact", arguments.exact, "Accept no other spelling of a name");
+  };
+  const char* const key_help = "A name in any spelling, or a decimal or 0x number";
+
   CLI::App* lookup = add("lookup", Lookup, "Say what names or numbers mean");
   add_enum(lookup)->required();
-  lookup->add_option("KEY", arguments.keys, "A name, or a decimal or 0x number")->required();
+  lookup->add_option("KEY", arguments.keys, key_help)->required();
+  add_exact(lookup);
 
   CLI::App* list = add("list", List, "List the enums, or one enum's constants");
   list->add_option("--filter", arguments.filter, "Only enums whose name contains this")
@@ -64,10 +70,31 @@ void AddCommands(CLI::App& app, Arguments& arguments, Command*& chosen) {
   CLI::App* history = add("history", History, "Show an enum's values in every release");
   add_enum(history)->required();
   history->add_option("NAME", arguments.keys, "Only these constants");
+  add_exact(history);
 
   CLI::App* mirror = add("export", Export, "Write an enum as a .proto file");
   add_enum(mirror)->required();
   mirror->add_option("--package", arguments.package, "Its protobuf package")->required();
+
+  CLI::App* translate = add("translate", Translate, "Find the same constant in another numbering");
+  add_enum(translate)->required();
+  translate->add_option("KEY", arguments.operand, key_help)->required();
+  translate->add_option("--to", arguments.to_enum_name, "The target enum (default: the same)");
+  translate->add_option("--to-release", arguments.to_release, "Its release (default: the same)");
+  add_exact(translate);
+
+  add("search", Search, "List the readings of a number or a word in all enums")
+      ->add_option("QUERY", arguments.operand, "A number, or part of a name")
+      ->required();
+
+  CLI::App* key_set = add("keyset", KeySet, "Decode a dispatch key set");
+  key_set->add_option("BITS", arguments.operand, "Its raw_repr(), in decimal or 0x")->required();
+  key_set->get_option("--release")->required()->description("A PyTorch version, or latest");
+
+  CLI::App* check = add("check", Check, "Check a copied table of names and numbers");
+  add_enum(check)->required();
+  check->add_option("FILE", arguments.operand, "A pair on each line; - is stdin")->required();
+  add_exact(check);
 
   add("health", Health, "Check that the server is serving");
 }

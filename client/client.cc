@@ -54,9 +54,11 @@ absl::StatusOr<v1::ListConstantsResponse> Client::ListConstants(std::string_view
 
 absl::StatusOr<v1::LookupByNameResponse> Client::LookupByName(std::string_view enum_name,
                                                               std::string_view name,
-                                                              std::string_view release) const {
+                                                              std::string_view release,
+                                                              Matching matching) const {
   auto request = RequestAbout<v1::LookupByNameRequest>(enum_name, release);
   request.set_name(std::string(name));
+  request.set_loose(matching == Matching::kLoose);
   return connection_->LookupByName(request);
 }
 
@@ -80,6 +82,26 @@ absl::StatusOr<v1::DiffResponse> Client::Diff(std::string_view from_release,
   request.set_to_release(std::string(to_release));
   request.set_enum_name(std::string(enum_name));
   return AllPages(*connection_, &Connection::Diff, request, &v1::DiffResponse::mutable_changes);
+}
+
+absl::StatusOr<v1::TranslateResponse> Client::Translate(const v1::TranslateRequest& request) const {
+  return connection_->Translate(request);
+}
+
+absl::StatusOr<v1::SearchResponse> Client::Search(std::string_view query,
+                                                  std::string_view release) const {
+  v1::SearchRequest request;
+  request.set_query(std::string(query));
+  request.set_release(std::string(release));
+  return AllPages(*connection_, &Connection::Search, request, &v1::SearchResponse::mutable_matches);
+}
+
+absl::StatusOr<v1::DecodeKeySetResponse> Client::DecodeKeySet(uint64_t bits,
+                                                              std::string_view release) const {
+  v1::DecodeKeySetRequest request;
+  request.set_bits(bits);
+  request.set_release(std::string(release));
+  return connection_->DecodeKeySet(request);
 }
 
 absl::Status Client::CheckHealth() const { return connection_->CheckHealth(); }

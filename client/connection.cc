@@ -39,6 +39,18 @@ absl::StatusOr<v1::DiffResponse> Connection::Diff(const v1::DiffRequest&) {
   return Unimplemented("Diff");
 }
 
+absl::StatusOr<v1::TranslateResponse> Connection::Translate(const v1::TranslateRequest&) {
+  return Unimplemented("Translate");
+}
+
+absl::StatusOr<v1::SearchResponse> Connection::Search(const v1::SearchRequest&) {
+  return Unimplemented("Search");
+}
+
+absl::StatusOr<v1::DecodeKeySetResponse> Connection::DecodeKeySet(const v1::DecodeKeySetRequest&) {
+  return Unimplemented("DecodeKeySet");
+}
+
 absl::Status Connection::CheckHealth() { return Unimplemented("CheckHealth"); }
 
 }  // namespace torchenum

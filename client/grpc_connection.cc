@@ -90,6 +90,16 @@ class GrpcConnection final : public Connection {
   absl::StatusOr<v1::DiffResponse> Diff(const v1::DiffRequest& request) override {
     return Call(&Stub::Diff, request);
   }
+  absl::StatusOr<v1::TranslateResponse> Translate(const v1::TranslateRequest& request) override {
+    return Call(&Stub::Translate, request);
+  }
+  absl::StatusOr<v1::SearchResponse> Search(const v1::SearchRequest& request) override {
+    return Call(&Stub::Search, request);
+  }
+  absl::StatusOr<v1::DecodeKeySetResponse> DecodeKeySet(
+      const v1::DecodeKeySetRequest& request) override {
+    return Call(&Stub::DecodeKeySet, request);
+  }
 
   // Empty and Int32Value are the health protocol's messages on the wire. Its real descriptors would
   // abort a program that links another copy of them.

@@ -18,9 +18,11 @@ if(TORCHENUM_BUILD_PROGRAMS)
   torchenum_proto_library(torchenum_catalog_schema MESSAGES
     torchenum/v1/catalog.proto
     torchenum/v1/notes.proto)
+  torchenum_proto_library(torchenum_check_report MESSAGES torchenum/v1/check.proto)
 endif()
 
 install(TARGETS torchenum_messages torchenum_stubs torchenum_mirrors
         EXPORT torchenum-targets INCLUDES DESTINATION ${CMAKE_INSTALL_INCLUDEDIR})
 install(DIRECTORY torchenum ${TORCHENUM_GENERATED_DIR}/torchenum TYPE INCLUDE
-        FILES_MATCHING PATTERN *.proto PATTERN *.h PATTERN notes.* EXCLUDE PATTERN catalog.pb.h EXCLUDE)
+        FILES_MATCHING PATTERN *.proto PATTERN *.h 
+        REGEX "/notes\\.|/(catalog|check)\\.pb\\.h$" EXCLUDE)

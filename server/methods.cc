@@ -34,6 +34,8 @@ const std::vector<Method>& Methods() {
       Bind("ListEnums", catalog::ListEnums),       Bind("ListConstants", catalog::ListConstants),
       Bind("LookupByName", catalog::LookupByName), Bind("LookupByValue", catalog::LookupByValue),
       Bind("ListReleases", catalog::ListReleases), Bind("Diff", catalog::Diff),
+      Bind("Translate", catalog::Translate),       Bind("Search", catalog::Search),
+      Bind("DecodeKeySet", catalog::DecodeKeySet),
   };
   return *kMethods;
 }

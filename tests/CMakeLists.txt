@@ -16,18 +16,23 @@ target_compile_definitions(test_support PRIVATE
 add_executable(unit_tests
   unit/catalog_test.cc
   unit/client_test.cc
+  unit/copied_table_test.cc
+  unit/key_set_test.cc
   unit/list_test.cc
   unit/lookup_test.cc
   unit/methods_test.cc
   unit/mirror_test.cc
   unit/release_file_test.cc
   unit/releases_test.cc
-  unit/reply_budget_test.cc)
+  unit/reply_budget_test.cc
+  unit/spelling_test.cc
+  unit/translate_test.cc)
 target_link_libraries(unit_tests PRIVATE
   test_support torchenum_methods GTest::gmock_main)
 gtest_discover_tests(unit_tests DISCOVERY_MODE PRE_TEST PROPERTIES LABELS unit TIMEOUT 120)
 
 add_executable(e2e_tests
+  e2e/check_test.cc
   e2e/cli_test.cc
   e2e/consumer_test.cc
   e2e/custom_release_test.cc

@@ -1,4 +1,4 @@
-#include <algorithm>
+#include <map>
 #include <vector>
 
 #include "absl/strings/str_cat.h"
@@ -72,8 +72,9 @@ absl::StatusOr<v1::DiffResponse> Diff(const Catalog& catalog, const v1::DiffRequ
 
   std::vector<Change> changes;
   if (request.enum_name().empty()) {
-    for (const Lineage& lineage : catalog.lineages()) Compare(lineage, *from, *to, changes);
-    std::ranges::stable_sort(changes, {}, &Change::enum_name);
+    std::map<absl::string_view, const Lineage*> by_name;
+    for (const Lineage& each : catalog.lineages()) by_name[NewerName(each, *from, *to)] = &each;
+    for (const auto& [name, lineage] : by_name) Compare(*lineage, *from, *to, changes);
   } else {
     ASSIGN_OR_RETURN(const Lineage* lineage, FindLineage(catalog, request.enum_name()));
     response.set_enum_name(std::string(NewerName(*lineage, *from, *to)));

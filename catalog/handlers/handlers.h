@@ -25,4 +25,12 @@ absl::StatusOr<v1::ListReleasesResponse> ListReleases(const Catalog& catalog,
 
 absl::StatusOr<v1::DiffResponse> Diff(const Catalog& catalog, const v1::DiffRequest& request);
 
+absl::StatusOr<v1::TranslateResponse> Translate(const Catalog& catalog,
+                                                const v1::TranslateRequest& request);
+
+absl::StatusOr<v1::SearchResponse> Search(const Catalog& catalog, const v1::SearchRequest& request);
+
+absl::StatusOr<v1::DecodeKeySetResponse> DecodeKeySet(const Catalog& catalog,
+                                                      const v1::DecodeKeySetRequest& request);
+
 }  // namespace torchenum::catalog

@@ -11,7 +11,7 @@ namespace torchenum::catalog {
 absl::StatusOr<v1::LookupByNameResponse> LookupByName(const Catalog& catalog,
                                                       const v1::LookupByNameRequest& request) {
   ASSIGN_OR_RETURN(const Enum* in, FindEnum(catalog, request.enum_name(), request.release()));
-  const absl::StatusOr<int> ordinal = FindByName(catalog, *in, request.name());
+  const absl::StatusOr<int> ordinal = FindByName(catalog, *in, request.name(), request.loose());
   if (!ordinal.ok()) return WarnOfShortName(in->lineage, request.enum_name(), ordinal.status());
 
   auto response = StartReply<v1::LookupByNameResponse>(*in, request.enum_name());

@@ -55,7 +55,8 @@ void WarnIfNewestDiffers(const Catalog& catalog, const Enum& in, Key key,
       std::string difference = Difference(in, ordinal, key, *newest);
       if (!difference.empty() && differences++ == 0) text = std::move(difference);
     }
-    if (differences > 1) absl::StrAppend(&text, ", and ", differences - 1, " more differ");
+    if (differences > 0) text = absl::StrCat(newest->name(), " differs: ", text);
+    if (differences > 1) absl::StrAppend(&text, ", and ", differences - 1, " more");
   } else if (!latest.omitted.contains(&in.lineage)) {
     text = "the headers have no " + in.name();
   }

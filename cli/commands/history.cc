@@ -105,10 +105,28 @@ void KeepOnly(const std::vector<std::string>& names, v1::ListConstantsResponse& 
                   constants.end());
 }
 
+// The name of the constant that `key` spells, in the newest release that has one.
+absl::StatusOr<std::string> SourceName(const Client& client, const Arguments& arguments,
+                                       const v1::ListReleasesResponse& known,
+                                       const std::string& key) {
+  for (auto release = known.releases().rbegin(); release != known.releases().rend(); ++release) {
+    const auto reply =
+        client.LookupByName(arguments.enum_name, key, release->name(), arguments.matching());
+    if (reply.ok()) return reply->constant().name();
+    if (!absl::IsNotFound(reply.status())) return reply.status();
+  }
+  return client.LookupByName(arguments.enum_name, key, "latest", arguments.matching()).status();
+}
+
 }  // namespace
 
 absl::StatusOr<ExitCode> History(const Client& client, const Arguments& arguments) {
   ASSIGN_OR_RETURN(const auto known, client.ListReleases());
+  std::vector<std::string> wanted;
+  for (const std::string& key : arguments.keys) {
+    ASSIGN_OR_RETURN(wanted.emplace_back(), SourceName(client, arguments, known, key));
+  }
+
   Grid grid;
   std::vector<v1::ListConstantsResponse> replies;
   for (const v1::ReleaseInfo& release : known.releases()) {
@@ -119,7 +137,7 @@ absl::StatusOr<ExitCode> History(const Client& client, const Arguments& argument
     if (column.imported && reason != v1::Failure::REASON_ENUM_NOT_IN_RELEASE) {
       RETURN_IF_ERROR(reply.status());
       PrintNotes(reply->notes());
-      if (!arguments.keys.empty()) KeepOnly(arguments.keys, *reply);
+      if (!wanted.empty()) KeepOnly(wanted, *reply);
       for (const v1::Constant& each : reply->constants()) column.values[each.name()] = each.value();
       replies.push_back(*std::move(reply));
     }
@@ -130,10 +148,6 @@ absl::StatusOr<ExitCode> History(const Client& client, const Arguments& argument
   if (replies.empty()) return client.ListConstants(arguments.enum_name, "latest").status();
   grid.enum_name = replies.back().enum_name();
   grid.names = AllNames(replies);
-  for (const std::string& name : arguments.keys) {
-    if (absl::c_linear_search(grid.names, name)) continue;
-    RETURN_IF_ERROR(client.LookupByName(grid.enum_name, name, replies.back().release()).status());
-  }
 
   if (arguments.json) {
     for (const v1::ListConstantsResponse& reply : replies) PrintJson(reply);

@@ -1,9 +1,9 @@
 #include <algorithm>
 #include <array>
 
+#include "catalog/number.h"
 #include "catalog/status_macros.h"
 #include "cli/commands/commands.h"
-#include "cli/number.h"
 
 namespace torchenum::cli {
 namespace {
@@ -22,12 +22,14 @@ absl::Status Show(const absl::StatusOr<Response>& reply, const Arguments& argume
 
 absl::Status LookUpKey(const Client& client, const Arguments& arguments, const std::string& key,
                        Table& table) {
-  ASSIGN_OR_RETURN(const std::optional<int64_t> value, ParseValue(key));
+  ASSIGN_OR_RETURN(const std::optional<int64_t> value, catalog::ParseValue(key));
   if (value) {
     return Show(client.LookupByValue(arguments.enum_name, *value, arguments.release), arguments,
                 table);
   }
-  return Show(client.LookupByName(arguments.enum_name, key, arguments.release), arguments, table);
+  return Show(
+      client.LookupByName(arguments.enum_name, key, arguments.release, arguments.matching()),
+      arguments, table);
 }
 
 // Whether another key could fare better.

@@ -33,6 +33,12 @@ TEST(Cli, ExitCodesTellMissesFromWrongUsage) {
       {"lookup ScalerType 1", 1, "c10::ScalarType"},
       {"lookup dtype 1 --release 9.9", 1, "not known"},
       {"list --filter zebra", 1, "No enum"},
+      {"lookup dtype float --exact", 1, "Did you mean Float?"},
+      {"search zebra", 1, "Nothing in 2.5"},
+      {"lookup dtype fp8", 2, "ambiguous"},
+      {"translate dtype 1", 2, "--to"},
+      {"keyset 1", 2, "--release"},
+      {"keyset CPU --release 2.5", 2, "no decimal"},
       {"lookup dtype 9223372036854775808", 2, "64-bit"},
       {"lookup dtype 18446744073709551622", 2, "64-bit"},
       {"lookup dtype ''", 2, "required"},
@@ -57,7 +63,9 @@ TEST(Cli, PrintsJsonWithZerosAndNotesOnStderr) {
 
 TEST(Cli, AServerAnswersAsTheEmbeddedOneDoes) {
   const TestServer server;
-  for (const std::string arguments : {"list", "list OpType", "lookup MemoryFormat 1 0 nhwc"}) {
+  for (const std::string arguments :
+       {"list", "list OpType", "lookup MemoryFormat 1 0 nhwc", "releases", "diff 1.13 latest",
+        "history dtype", "translate onnx 16 --to dtype", "search 13", "keyset -1 --release 2.5"}) {
     const Outcome local = Shell("torchenum " + arguments);
     EXPECT_NE(local.out, "");
     EXPECT_THAT(Shell("torchenum " + arguments + " --server " + server.address()),

@@ -5,14 +5,15 @@ if(TORCHENUM_BUILD_FUZZERS)
 endif()
 
 # Any compiler compiles a fuzzer, so that it is linted and cannot rot. Clang also links and runs it.
-function(torchenum_fuzzer name runs)
+function(torchenum_fuzzer name runs max_bytes)
   add_library(${name}_object OBJECT ${name}.cc)
   target_link_libraries(${name}_object PUBLIC torchenum_commands torchenum_methods)
   if(TORCHENUM_BUILD_FUZZERS)
     add_executable(${name})
     target_link_libraries(${name} PRIVATE ${name}_object -fsanitize=fuzzer)
-    add_test(NAME Fuzz.${name} COMMAND ${name} -seed=1 -runs=${runs} -len_control=0 -max_len=300)
+    add_test(NAME Fuzz.${name} COMMAND ${name} -seed=1 -runs=${runs} -len_control=0 -max_len=${max_bytes})
   endif()
 endfunction()
 
-torchenum_fuzzer(request_fuzzer 15000)
+torchenum_fuzzer(request_fuzzer 15000 200)
+torchenum_fuzzer(parser_fuzzer 30000 40)

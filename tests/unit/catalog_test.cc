@@ -36,6 +36,20 @@ TEST(Catalog, RefusesNotesThatPointAtNothingOrClash) {
       {"name: 'a::Color' constants [{ name: 'Red' }, { name: 'Red' }]", "Red twice"},
       {"name: 'a::Color' moved_to: 'b::Color'", "no release has the enum b::Color"},
       {"name: 'a::Color' moved_to: 'a::Shape'", "has the enum a::Shape twice"},
+      {"name: 'a::Color' constants { name: 'Red' spellings { system: 'rgb' } }",
+       "no system is named rgb"},
+      {"name: 'a::Color' constants { name: 'Red' renamed_to: 'Rot' }", "no release has Rot"},
+      {"name: 'a::Shape' renumbers: 'a::Size'", "a::Size is no C++ enum"},
+      {"name: 'a::Shape' constants { name: 'Round' same_as: 'Red' }", "no release has Red"},
+      {"name: 'a::Shape' } enums { name: 'a::Color' renumbers: 'a::Shape' constants { name: 'Red' "
+       "same_as: 'Square' }",
+       "no release has Square"},
+      {"name: 'a::Shape' } enums { name: 'a::Color' renumbers: 'a::Shape' constants [{ name: 'Red' "
+       "same_as: 'Round' }, { name: 'Blue' same_as: 'Round' }]",
+       "two constants are the same as Round"},
+      {"name: 'a::Shape' } enums { name: 'a::Color' renumbers: 'a::Shape' constants { name: 'Red' "
+       "same_as: 'Round' sentinel: true }",
+       "a sentinel has no equivalent"},
       {"name: 'a::Color' aliases: 'A.shape'", "a::Shape is taken by a::Color"},
   };
   for (const auto& [notes, words] : cases) {

@@ -57,7 +57,7 @@ TEST(Lookup, AnOrdinalIsNotAValue) {
 }
 
 TEST(Lookup, SuggestsNearNamesAndNeverAnswersThem) {
-  for (const char* name : {"float", " Float", "Float ", "Flaot", "FLOAT"}) {
+  for (const char* name : {"float", " Float", "Float ", "Flaot", "FLOAT", "torch.float32"}) {
     const Error error = ErrorOf(LocalClient().LookupByName("ScalarType", name));
     EXPECT_THAT(error, IsNotFound(Failure::REASON_UNKNOWN_NAME, "Did you mean Float?"));
     EXPECT_THAT(error.suggestions, ElementsAre("Float"));
@@ -78,7 +78,7 @@ TEST(Lookup, RefusesMalformedText) {
               IsInvalid(Failure::REASON_MALFORMED_INPUT, R"("a\n\x1b[0m")"));
   EXPECT_THAT(error("dtype", std::string(257, 'x')), IsInvalid(Failure::REASON_OVER_LIMIT, "256"));
   EXPECT_THAT(error("dtype", std::string(256, 'x')),
-              IsNotFound(Failure::REASON_UNKNOWN_NAME, '"' + std::string(128, 'x') + "\"..."));
+              IsNotFound(Failure::REASON_UNKNOWN_NAME, '"' + std::string(128, 'x') + "...\""));
 }
 
 TEST(Lookup, AnyBytesGetAShortPrintableError) {

@@ -47,6 +47,10 @@ class Connection {
   virtual absl::StatusOr<v1::ListReleasesResponse> ListReleases(
       const v1::ListReleasesRequest& request);
   virtual absl::StatusOr<v1::DiffResponse> Diff(const v1::DiffRequest& request);
+  virtual absl::StatusOr<v1::TranslateResponse> Translate(const v1::TranslateRequest& request);
+  virtual absl::StatusOr<v1::SearchResponse> Search(const v1::SearchRequest& request);
+  virtual absl::StatusOr<v1::DecodeKeySetResponse> DecodeKeySet(
+      const v1::DecodeKeySetRequest& request);
   virtual absl::Status CheckHealth();
 };
 
@@ -69,6 +73,11 @@ struct ConnectOptions {
 // Returns at once: the first call connects, and later calls reconnect as needed.
 std::shared_ptr<Connection> Connect(const ConnectOptions& options);
 
+enum class Matching : uint8_t {
+  kExact,  // The source's name, with its case and nothing around it.
+  kLoose,  // Or any spelling that is not ambiguous: "torch.bfloat16", "BF16", "at::kBFloat16".
+};
+
 // Cheap to copy, and safe to share between threads. An empty `release` means 2.5.
 //
 // A miss is NOT_FOUND and bad input is INVALID_ARGUMENT; GetFailure() says more about both.
@@ -83,10 +92,10 @@ class Client {
   absl::StatusOr<v1::ListConstantsResponse> ListConstants(std::string_view enum_name,
                                                           std::string_view release = {}) const;
 
-  // `name` must match exactly.
   absl::StatusOr<v1::LookupByNameResponse> LookupByName(std::string_view enum_name,
                                                         std::string_view name,
-                                                        std::string_view release = {}) const;
+                                                        std::string_view release = {},
+                                                        Matching matching = Matching::kExact) const;
 
   // The first declared constant that has `value`.
   absl::StatusOr<v1::LookupByValueResponse> LookupByValue(std::string_view enum_name, int64_t value,
@@ -97,6 +106,17 @@ class Client {
   // All changes between two releases, in one enum or, if `enum_name` is empty, in all.
   absl::StatusOr<v1::DiffResponse> Diff(std::string_view from_release, std::string_view to_release,
                                         std::string_view enum_name = {}) const;
+
+  // The constant that means exactly the same in another numbering or release.
+  absl::StatusOr<v1::TranslateResponse> Translate(const v1::TranslateRequest& request) const;
+
+  // All readings of a number or a word, the likeliest first.
+  absl::StatusOr<v1::SearchResponse> Search(std::string_view query,
+                                            std::string_view release = {}) const;
+
+  // The keys in a c10::DispatchKeySet's raw_repr(). There is no default release.
+  absl::StatusOr<v1::DecodeKeySetResponse> DecodeKeySet(uint64_t bits,
+                                                        std::string_view release) const;
 
   // The constant that a mirror's value stands for. It is found by name, so its number in `release`
   // may not be the mirror's.

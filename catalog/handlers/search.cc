@@ -1,0 +1,91 @@
+#include <algorithm>
+#include <tuple>
+#include <vector>
+
+#include "absl/strings/ascii.h"
+#include "absl/strings/match.h"
+#include "absl/strings/str_cat.h"
+#include "catalog/describe.h"
+#include "catalog/failure.h"
+#include "catalog/find_release.h"
+#include "catalog/handlers/handlers.h"
+#include "catalog/handlers/warnings.h"
+#include "catalog/number.h"
+#include "catalog/paging.h"
+#include "catalog/spelling.h"
+#include "catalog/status_macros.h"
+
+namespace torchenum::catalog {
+namespace {
+
+struct Hit {
+  Hit(const Enum& its_enum, int its_ordinal, bool whole) : in(&its_enum), ordinal(its_ordinal) {
+    const v1::ConstantNotes& notes = in->NotesAt(ordinal);
+    const bool described = !notes.description().empty() || !notes.same_as().empty();
+    rank = {in->IsSentinel(ordinal), !described, !whole, in->name(), ordinal};
+  }
+
+  const Enum* in;
+  int ordinal;
+  std::tuple<bool, bool, bool, absl::string_view, int> rank;  // Lower is likelier to be wanted.
+};
+
+bool Mentions(const Enum& in, int ordinal, absl::string_view lower_word) {
+  const auto has_word = [lower_word](absl::string_view text) {
+    return absl::StrContains(absl::AsciiStrToLower(text), lower_word);
+  };
+  // Without their qualifiers, or else "torch" would find every dtype.
+  return has_word(in.NameAt(ordinal)) ||
+         std::ranges::any_of(in.NotesAt(ordinal).spellings(), [&](const auto& in_system) {
+           return std::ranges::any_of(in_system.texts(), has_word, Unqualified);
+         });
+}
+
+void FindWord(const Enum& in, absl::string_view word, std::vector<Hit>& hits) {
+  const Reading reading = ReadLoosely(in, word);
+  const std::string lower_word = absl::AsciiStrToLower(word);
+  for (int ordinal = 0; ordinal < in.size(); ++ordinal) {
+    const bool whole = std::ranges::count(reading.names, in.NameAt(ordinal)) > 0;
+    if (whole || Mentions(in, ordinal, lower_word)) hits.emplace_back(in, ordinal, whole);
+  }
+}
+
+}  // namespace
+
+absl::StatusOr<v1::SearchResponse> Search(const Catalog& catalog,
+                                          const v1::SearchRequest& request) {
+  RETURN_IF_ERROR(CheckLength("query", request.query()));
+  const absl::string_view query = StripSpaceAndQuotes(request.query());
+  RETURN_IF_ERROR(CheckRequiredText("query", query));
+  ASSIGN_OR_RETURN(const Release* release, FindRelease(catalog, request.release()));
+  ASSIGN_OR_RETURN(const std::optional<int64_t> value, ParseValue(query));
+
+  std::vector<Hit> hits;
+  for (const Enum& each : release->enums) {
+    if (!value) {
+      FindWord(each, query, hits);
+    } else if (const std::optional<int> ordinal = each.table.FindValue(*value)) {
+      hits.emplace_back(each, *ordinal, true);
+    }
+  }
+  std::ranges::sort(hits, {}, &Hit::rank);
+  ASSIGN_OR_RETURN(const Page page, SelectPage(request.page_size(), request.page_token(),
+                                               absl::StrCat("search/", release->name(), "/", query),
+                                               static_cast<int>(hits.size())));
+
+  v1::SearchResponse response;
+  response.set_release(release->name());
+  for (const Hit& hit : absl::MakeSpan(hits).subspan(page.begin, page.end - page.begin)) {
+    v1::Match& match = *response.add_matches();
+    match.set_enum_name(hit.in->name());
+    *match.mutable_constant() = DescribeConstant(*hit.in, hit.ordinal);
+    if (request.release().empty() && response.notes().empty()) {
+      WarnIfNewestDiffers(catalog, *hit.in, value ? Key::kValue : Key::kName, {hit.ordinal},
+                          *response.mutable_notes());
+    }
+  }
+  response.set_next_page_token(page.next_token);
+  return response;
+}
+
+}  // namespace torchenum::catalog

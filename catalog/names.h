@@ -1,0 +1,21 @@
+#pragma once
+
+#include <string>
+
+#include "absl/strings/string_view.h"
+
+namespace torchenum::catalog {
+
+// The form in which enum names are compared: lower case, with "." for "::".
+std::string EnumKey(absl::string_view name);
+
+// What follows the last "." or "::" in `name`.
+absl::string_view Unqualified(absl::string_view name);
+
+absl::string_view StripSpaceAndQuotes(absl::string_view text);
+
+// A mirror's identifier is these two joined: "OP_TYPE_" and "UNDERSCORE_ALLGATHER_BASE".
+std::string MirrorPrefix(absl::string_view enum_name);
+std::string MirrorSuffix(absl::string_view constant_name);
+
+}  // namespace torchenum::catalog

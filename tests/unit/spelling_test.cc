@@ -1,0 +1,162 @@
+#include <random>
+
+#include "absl/strings/ascii.h"
+#include "absl/strings/str_cat.h"
+#include "tests/support/fixtures.h"
+
+namespace torchenum::test {
+namespace {
+
+using testing::ElementsAre;
+using testing::UnorderedElementsAre;
+using v1::Failure;
+
+auto Loosely(const std::string& enum_name, const std::string& text,
+             const std::string& release = "2.5") {
+  return LocalClient().LookupByName(enum_name, text, release, Matching::kLoose);
+}
+
+TEST(Spellings, MeanWhatTheirSystemsMean) {
+  const std::vector<std::array<std::string, 3>> cases = {
+      {"dtype", "\u00a0“BFLOAT16”\r\n", "BFloat16"},
+      {"dtype", " 'half'\t", "Half"},
+      {"dtype", "at::kBFloat16", "BFloat16"},
+      {"dtype", "kFloat32", "Float"},
+      {"dtype", "c10::ScalarType::Half", "Half"},
+      {"dtype", "::at::ScalarType::Half", "Half"},
+      {"dtype", "ScalarType.Half", "Half"},
+      {"dtype", "dtype=torch.int8", "Char"},
+      {"dtype", "float", "Float"},
+      {"dtype", "byte", "Byte"},
+      {"dtype", "np.byte", "Char"},
+      {"dtype", "torch.long", "Long"},
+      {"dtype", "torch.cfloat", "ComplexFloat"},
+      {"dtype", "long int", "Long"},
+      {"dtype", "c10::Half", "Half"},
+      {"dtype", "Tensor(float)", "Float"},
+      {"dtype", "Tensor(c10::BFloat16)", "BFloat16"},
+      {"dtype", "torch.cuda.HalfTensor", "Half"},
+      {"dtype", "FloatStorage", "Float"},
+      {"dtype", "numpy.float32", "Float"},
+      {"dtype", "np.float", "Double"},
+      {"dtype", "dtype('int64')", "Long"},
+      {"dtype", "BF16", "BFloat16"},
+      {"dtype", "F8_E4M3", "Float8_e4m3fn"},
+      {"dtype", "U8", "Byte"},
+      {"dtype", "I8", "Char"},
+      {"dtype", "FP16", "Half"},
+      {"dtype", "SCALAR_TYPE_QUINT4X2", "QUInt4x2"},
+      {"OpType", "OpType=_ALLGATHER_BASE", "_ALLGATHER_BASE"},
+      {"OpType", "OP_TYPE_UNDERSCORE_ALLGATHER_BASE", "_ALLGATHER_BASE"},
+      {"Layout", "torch.sparse_coo", "Sparse"},
+      {"QScheme", "torch.per_tensor_affine", "PER_TENSOR_AFFINE"},
+      {"device", "privateuseone", "PrivateUse1"},
+      {"RedOpType", "dist.ReduceOp.SUM", "SUM"},
+      {"c10::MemoryFormat", "torch.channels_last", "ChannelsLast"},
+      {"c10::MemoryFormat", "MemoryFormat::Preserve", "Preserve"},
+      {"export.ScalarType", "ScalarType.HALF", "HALF"},
+      {"onnx", "TensorProto.FLOAT", "FLOAT"},
+  };
+  for (const auto& [enum_name, text, name] : cases) {
+    EXPECT_EQ(Value(Loosely(enum_name, text)).constant().name(), name) << text;
+  }
+}
+
+TEST(Spellings, AQualifierIsNeverDropped) {
+  for (const char* text : {"np.bfloat16", "np.long", "torch.single", "torch.BF16", "tf.float32",
+                           "Tensor(fp16)", "acme::ScalarType::Half", "at::Half_", "Flaot",
+                           "f8_e4m3", "SCALAR_TYPE_UNSPECIFIED", "ScalarType::", "="}) {
+    EXPECT_THAT(ErrorOf(Loosely("dtype", text)), IsNotFound(Failure::REASON_UNKNOWN_NAME)) << text;
+  }
+  for (const char* text : {"c10::MemoryFormat::Contiguous", "torch.channels_last"}) {
+    EXPECT_THAT(ErrorOf(Loosely("org.pytorch.MemoryFormat", text)),
+                IsNotFound(Failure::REASON_OTHER_ENUM, "belongs to c10::MemoryFormat"));
+  }
+  EXPECT_THAT(ErrorOf(Loosely("ProfilerState", "DeviceType.CPU")).suggestions,
+              ElementsAre("c10::DeviceType"));
+}
+
+TEST(Spellings, AnAmbiguityListsItsCandidatesInEveryRelease) {
+  for (const char* release : {"2.1", "2.5"}) {  // 2.1 has no UInt64.
+    const Error error = ErrorOf(Loosely("dtype", "u8", release));
+    EXPECT_THAT(error, IsInvalid(Failure::REASON_AMBIGUOUS_NAME));
+    EXPECT_THAT(error.suggestions, UnorderedElementsAre("Byte", "UInt64"));
+  }
+}
+
+TEST(Spellings, WorkOnlyWhereTheirConstantIs) {
+  EXPECT_THAT(ErrorOf(Loosely("dtype", "torch.int4")),
+              IsNotFound(Failure::REASON_UNKNOWN_NAME, "40 in 2.6"));
+  EXPECT_EQ(Value(Loosely("dtype", "torch.int4", "2.6")).constant().value(), 40);
+}
+
+TEST(Spellings, EveryListedOneLeadsBackOrIsAmbiguous) {
+  for (const catalog::Release& release : BuiltinCatalog().releases()) {
+    for (const char* enum_name : {"dtype", "device", "Layout", "QScheme", "c10::MemoryFormat"}) {
+      const auto listed = Value(LocalClient().ListConstants(enum_name, release.name()));
+      for (const v1::Constant& constant : listed.constants()) {
+        for (const v1::Spelling& spelling : constant.spellings()) {
+          if (spelling.text() == "u8" || spelling.text() == "i8" || spelling.text() == "fp8")
+            continue;
+          EXPECT_EQ(Value(Loosely(enum_name, spelling.text(), release.name())).constant().name(),
+                    constant.name());
+        }
+      }
+    }
+  }
+}
+
+TEST(Spellings, AnyNameSurvivesCaseAndItsEnumInFront) {
+  std::mt19937 random(4);
+  for (const catalog::Enum& each : BuiltinCatalog().default_release().enums) {
+    const std::string& name = each.NameAt(static_cast<int>(random() % each.size()));
+    std::string mixed = name;
+    for (char& c : mixed) c = random() % 2 == 0 ? absl::ascii_toupper(c) : absl::ascii_tolower(c);
+    const std::string text = absl::StrCat(" '", each.name(), "::", mixed, "' ");
+    EXPECT_EQ(Value(Loosely(each.name(), text)).constant().name(), name) << text;
+  }
+}
+
+TEST(Meanings, CoverTheWellKnownEnumsInEveryRelease) {
+  for (const catalog::Release& release : BuiltinCatalog().releases()) {
+    for (const char* enum_name :
+         {"dtype", "OpType", "EventFlag", "ProfilerState", "device", "Layout", "c10::MemoryFormat",
+          "QScheme", "RedOpType", "onnx", "DLDeviceType"}) {
+      const auto listed = Value(LocalClient().ListConstants(enum_name, release.name()));
+      EXPECT_NE(listed.info().description(), "");
+      for (const v1::Constant& constant : listed.constants()) {
+        EXPECT_NE(constant.description(), "") << constant.name() << " in " << release.name();
+      }
+    }
+  }
+  const v1::Constant complex = Value(Loosely("onnx", "complex128")).constant();
+  EXPECT_THAT(
+      complex.facts(),
+      UnorderedElementsAre(testing::Pair("element_bytes", "16"), testing::Pair("kind", "complex"),
+                           testing::Pair("same_as", "c10::ScalarType::ComplexDouble")));
+}
+
+TEST(Search, PutsDescribedConstantsFirstAndSentinelsLast) {
+  const auto reply = Value(LocalClient().Search("0x2"));
+  std::vector<int> groups;
+  for (const v1::Match& match : reply.matches()) {
+    EXPECT_EQ(match.constant().value(), 2);
+    groups.push_back(
+        match.constant().sentinel() ? 2 : static_cast<int>(match.constant().description().empty()));
+  }
+  EXPECT_TRUE(std::ranges::is_sorted(groups));
+  EXPECT_THAT(groups, testing::IsSupersetOf({0, 1, 2}));
+}
+
+TEST(Search, FindsPartsOfNamesAndWholeSpellings) {
+  const auto first = [](const std::string& query) {
+    return Value(LocalClient().Search(query)).matches().at(0).constant().name();
+  };
+  EXPECT_EQ(first("bfloat"), "BFloat16");
+  EXPECT_EQ(first("torch.float32"), "Float");
+  EXPECT_EQ(first("half"), "Half");
+  EXPECT_THAT(ErrorOf(LocalClient().Search(" ")), IsInvalid(Failure::REASON_MISSING_INPUT));
+}
+
+}  // namespace
+}  // namespace torchenum::test
