@@ -22,6 +22,7 @@ include(cmake/torchenum-dependencies.cmake)
 include(cmake/protos.cmake)
 
 add_subdirectory(proto)
+add_subdirectory(catalog/table)
 add_subdirectory(client)
 
 if(TORCHENUM_BUILD_PROGRAMS)

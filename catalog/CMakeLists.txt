@@ -15,11 +15,11 @@ add_library(torchenum_catalog STATIC
   catalog.cc
   check_notes.cc
   describe.cc
-  enum_table.cc
   failure.cc
   find_constant.cc
   find_enum.cc
   find_release.cc
+  handlers/batch.cc
   handlers/diff.cc
   handlers/key_set.cc
   handlers/list.cc
@@ -40,7 +40,7 @@ add_library(torchenum_catalog STATIC
   version.cc)
 target_include_directories(torchenum_catalog PUBLIC ${PROJECT_SOURCE_DIR})
 target_link_libraries(torchenum_catalog PUBLIC
-  torchenum_catalog_schema torchenum_messages
+  torchenum_catalog_schema torchenum_messages torchenum_table
   absl::cord absl::flat_hash_map absl::span absl::status absl::statusor absl::strings)
 
 if(TORCHENUM_BUILD_IMPORTER)

@@ -170,7 +170,8 @@ absl::Status Catalog::Index(Release& release) {
   };
   for (const v1::EnumDefinition& definition : definitions) {
     ASSIGN_OR_RETURN(Lineage * lineage, new_lineage(definition.name()));
-    release.enums.push_back({*lineage, release, definition, EnumTable(definition.constants())});
+    release.enums.push_back(
+        {*lineage, release, definition, internal::EnumTable(definition.constants())});
     release.by_lineage[lineage] = &release.enums.back();
     for (const v1::ConstantDefinition& each : definition.constants())
       lineage->IndexName(each.name());

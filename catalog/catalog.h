@@ -9,10 +9,10 @@
 #include "absl/container/flat_hash_map.h"
 #include "absl/status/statusor.h"
 #include "absl/strings/string_view.h"
-#include "catalog/enum_table.h"
 #include "catalog/lineage.h"
 #include "catalog/names.h"
 #include "catalog/version.h"
+#include "torchenum/internal/enum_table.h"
 #include "torchenum/v1/catalog.pb.h"
 #include "torchenum/v1/notes.pb.h"
 
@@ -25,7 +25,7 @@ struct Enum {
   const Lineage& lineage;
   const Release& release;
   const v1::EnumDefinition& definition;
-  EnumTable table;
+  internal::EnumTable table;
   // The same enum in the built-in releases on either side, if they have it.
   const Enum* previous = nullptr;
   const Enum* next = nullptr;

@@ -61,6 +61,11 @@ std::string Escape(absl::string_view text) {
 
 std::string Quote(absl::string_view text) { return absl::StrCat("\"", Escape(text), "\""); }
 
+absl::Status TooManyItems() {
+  return Fail(v1::Failure::REASON_OVER_LIMIT,
+              absl::StrCat("The request has more than ", kMaxItems, " items; split it."));
+}
+
 absl::Status CheckLength(absl::string_view field, absl::string_view text) {
   if (text.size() <= kMaxTextBytes) return absl::OkStatus();
   return Fail(

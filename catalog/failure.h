@@ -22,6 +22,8 @@ std::string Escape(absl::string_view text);
 // The same in quotes.
 std::string Quote(absl::string_view text);
 
+absl::Status TooManyItems();
+
 // Refuses text that is too long.
 absl::Status CheckLength(absl::string_view field, absl::string_view text);
 

@@ -12,6 +12,7 @@ add_library(torchenum_commands STATIC
   commands/translate.cc
   copied_table.cc
   embedded_connection.cc
+  lookup_stream.cc
   mirror_file.cc
   output.cc)
 target_link_libraries(torchenum_commands PUBLIC torchenum::client torchenum_catalog torchenum_check_report)

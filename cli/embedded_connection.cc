@@ -44,6 +44,10 @@ class EmbeddedConnection final : public Connection {
       const v1::DecodeKeySetRequest& request) override {
     return catalog::DecodeKeySet(*catalog_, request);
   }
+  absl::StatusOr<v1::BatchLookupResponse> BatchLookup(
+      const v1::BatchLookupRequest& request) override {
+    return catalog::BatchLookup(*catalog_, request);
+  }
   absl::Status CheckHealth() override { return absl::OkStatus(); }
 
  private:

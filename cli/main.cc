@@ -51,7 +51,8 @@ void AddCommands(CLI::App& app, Arguments& arguments, Command*& chosen) {
   };
   const char* const key_help = "A name in any spelling, or a decimal or 0x number";
 
-  CLI::App* lookup = add("lookup", Lookup, "Say what names or numbers mean");
+  CLI::App* lookup =
+      add("lookup", Lookup, "Say what names or numbers mean; - reads them from stdin");
   add_enum(lookup)->required();
   lookup->add_option("KEY", arguments.keys, key_help)->required();
   add_exact(lookup);

@@ -27,12 +27,14 @@ void PrintTable(const Table& table) {
   }
 }
 
-void PrintJson(const google::protobuf::Message& reply) {
+std::string ToJson(const google::protobuf::Message& reply) {
   std::string json;
   // Only an Any or a well-known type out of range can fail to print, and no reply has one.
   if (!google::protobuf::util::MessageToJsonString(reply, &json).ok()) std::abort();
-  std::cout << json << '\n';
+  return json;
 }
+
+void PrintJson(const google::protobuf::Message& reply) { std::cout << ToJson(reply) << '\n'; }
 
 void PrintNote(const std::string& text) {
   static auto* const kPrinted = new std::set<std::string>;

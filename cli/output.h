@@ -17,6 +17,9 @@ inline constexpr size_t kColumnGap = 2;
 using Row = std::vector<std::string>;
 using Table = std::vector<Row>;
 
+// On one line.
+std::string ToJson(const google::protobuf::Message& reply);
+
 // Results go to stdout.
 void PrintTable(const Table& table);
 void PrintJson(const google::protobuf::Message& reply);

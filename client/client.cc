@@ -34,6 +34,11 @@ Request RequestAbout(std::string_view enum_name, std::string_view release) {
 
 }  // namespace
 
+LocalTable::LocalTable(v1::ListConstantsResponse list)
+    : list_(std::make_shared<const v1::ListConstantsResponse>(std::move(list))),
+      constants_(list_->constants().data()),
+      index_(list_->constants()) {}
+
 Client::Client(std::shared_ptr<Connection> connection) : connection_(std::move(connection)) {}
 
 absl::StatusOr<v1::ListEnumsResponse> Client::ListEnums(std::string_view release,
@@ -68,6 +73,13 @@ absl::StatusOr<v1::LookupByValueResponse> Client::LookupByValue(std::string_view
   auto request = RequestAbout<v1::LookupByValueRequest>(enum_name, release);
   request.set_value(value);
   return connection_->LookupByValue(request);
+}
+
+absl::StatusOr<LocalTable> Client::FetchTable(std::string_view enum_name,
+                                              std::string_view release) const {
+  absl::StatusOr<v1::ListConstantsResponse> list = ListConstants(enum_name, release);
+  if (!list.ok()) return list.status();
+  return LocalTable(*std::move(list));
 }
 
 absl::StatusOr<v1::ListReleasesResponse> Client::ListReleases() const {

@@ -51,6 +51,10 @@ absl::StatusOr<v1::DecodeKeySetResponse> Connection::DecodeKeySet(const v1::Deco
   return Unimplemented("DecodeKeySet");
 }
 
+absl::StatusOr<v1::BatchLookupResponse> Connection::BatchLookup(const v1::BatchLookupRequest&) {
+  return Unimplemented("BatchLookup");
+}
+
 absl::Status Connection::CheckHealth() { return Unimplemented("CheckHealth"); }
 
 }  // namespace torchenum

@@ -100,6 +100,10 @@ class GrpcConnection final : public Connection {
       const v1::DecodeKeySetRequest& request) override {
     return Call(&Stub::DecodeKeySet, request);
   }
+  absl::StatusOr<v1::BatchLookupResponse> BatchLookup(
+      const v1::BatchLookupRequest& request) override {
+    return Call(&Stub::BatchLookup, request);
+  }
 
   // Empty and Int32Value are the health protocol's messages on the wire. Its real descriptors would
   // abort a program that links another copy of them.

@@ -16,10 +16,11 @@ RUN cmake --preset image -DCMAKE_COMPILE_WARNING_AS_ERROR=ON \
  && ninja -C build/image -j "$(nproc)" torchenum-server torchenum \
  && docker/collect_runtime.sh /runtime build/image/bin/torchenum-server build/image/bin/torchenum
 
-# Built only by `--target test`. Running it runs the test suite against the image's libraries.
+# Built only by `--target test`. Running it runs the test suite against the image's libraries,
+# bar the test that needs Debian's Python.
 FROM build AS test
 RUN ninja -C build/image -j "$(nproc)"
-CMD ["ctest", "--test-dir", "build/image", "--parallel", "2", "--output-on-failure"]
+CMD ["ctest", "--test-dir", "build/image", "-j2", "--output-on-failure", "--exclude-regex", "Python"]
 
 FROM scratch
 ARG REVISION=unknown

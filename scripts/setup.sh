@@ -6,10 +6,11 @@ build_packages=(
   libabsl-dev libcli11-dev libgmock-dev libgrpc++-dev libprotobuf-dev libspdlog-dev
   libssl-dev prometheus-cpp-dev protobuf-compiler protobuf-compiler-grpc
 )
-test_packages=(git openssl)
+test_packages=(git openssl python3-grpcio python3-protobuf)
 # PyTorch's headers include fmt and nlohmann's JSON. With fewer libraries, fewer enums are imported.
 importer_packages=(libclang-19-dev libclang-common-19-dev libfmt-dev nlohmann-json3-dev)
 clang_packages=(clang-19 libclang-rt-19-dev)
+bench_packages=(libbenchmark-dev mawk nghttp2-client nghttp2-server python3 redis-server)
 lint_packages=(clang-format-19 clang-tidy-19 git shellcheck)
 
 PATH=$root/build/tools/bin:$PATH
@@ -53,3 +54,5 @@ install_conda_tools() {
   { command -v grpcurl && command -v buf; } >/dev/null ||
     install_conda "$root/build/tools" grpcurl=1.9 buf=1.66
 }
+
+install_magic_enum() { install_conda "$root/build/magic_enum" magic_enum=0.9.8; }

@@ -14,6 +14,7 @@ target_compile_definitions(test_support PRIVATE
   SOURCE_DIR="${PROJECT_SOURCE_DIR}" BUILD_DIR="${PROJECT_BINARY_DIR}")
 
 add_executable(unit_tests
+  unit/batch_test.cc
   unit/catalog_test.cc
   unit/client_test.cc
   unit/copied_table_test.cc
@@ -34,6 +35,7 @@ gtest_discover_tests(unit_tests DISCOVERY_MODE PRE_TEST PROPERTIES LABELS unit T
 add_executable(e2e_tests
   e2e/check_test.cc
   e2e/cli_test.cc
+  e2e/compatibility_test.cc
   e2e/consumer_test.cc
   e2e/custom_release_test.cc
   e2e/docs_test.cc
@@ -44,6 +46,7 @@ add_executable(e2e_tests
   e2e/remote_client_test.cc
   e2e/replicas_test.cc
   e2e/server_test.cc
+  e2e/stream_test.cc
   e2e/tls_test.cc)
 target_link_libraries(e2e_tests PRIVATE test_support GTest::gmock_main)
 add_dependencies(e2e_tests torchenum torchenum-server quickstart)
@@ -59,6 +62,7 @@ add_executable(stress stress/main.cc stress/availability.cc stress/cost.cc stres
 target_link_libraries(stress PRIVATE test_support)
 add_dependencies(stress torchenum torchenum-server)
 
+add_subdirectory(bench)
 add_subdirectory(fuzz)
 
 # The README's example. The consumer tests also build it as a project of its own, with this

@@ -33,4 +33,7 @@ absl::StatusOr<v1::SearchResponse> Search(const Catalog& catalog, const v1::Sear
 absl::StatusOr<v1::DecodeKeySetResponse> DecodeKeySet(const Catalog& catalog,
                                                       const v1::DecodeKeySetRequest& request);
 
+absl::StatusOr<v1::BatchLookupResponse> BatchLookup(const Catalog& catalog,
+                                                    const v1::BatchLookupRequest& request);
+
 }  // namespace torchenum::catalog

@@ -4,6 +4,7 @@
 #include "catalog/number.h"
 #include "catalog/status_macros.h"
 #include "cli/commands/commands.h"
+#include "cli/lookup_stream.h"
 
 namespace torchenum::cli {
 namespace {
@@ -44,6 +45,10 @@ bool IsAboutTheKey(const absl::Status& error) {
 }  // namespace
 
 absl::StatusOr<ExitCode> Lookup(const Client& client, const Arguments& arguments) {
+  if (std::ranges::count(arguments.keys, "-") > 0) {
+    if (arguments.keys.size() > 1) return absl::InvalidArgumentError("With -, give no other key.");
+    return LookUpStream(client, arguments);
+  }
   ExitCode worst = ExitCode::kFound;
   Table table;
   for (const std::string& key : arguments.keys) {

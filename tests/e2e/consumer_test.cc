@@ -1,6 +1,7 @@
-// Builds tests/consumer in both of the ways that users get the client.
+// Builds tests/consumer in each of the ways that users get a client.
 
 #include "absl/strings/str_cat.h"
+#include "absl/strings/str_replace.h"
 #include "gmock/gmock.h"
 #include "tests/support/files.h"
 #include "tests/support/test_server.h"
@@ -29,6 +30,22 @@ TEST(Consumer, UsesAnInstall) {
         "include/torchenum/mirror/v1/scalar_type.proto"}) {
     EXPECT_TRUE(std::filesystem::exists(ScratchDir() / "moved" / file)) << file;
   }
+}
+
+TEST(Consumer, PythonFollowsTheManual) {
+  const std::string page = ReadFile(SourceDir() / "docs/api.md");
+  const std::string program = ReadFile(SourceDir() / "tests/consumer/quickstart.py");
+  EXPECT_THAT(page, testing::HasSubstr(program));
+  WriteFile("quickstart.py", program);
+  const size_t start = page.find("protoc -I");
+  const std::string commands = page.substr(start, page.find("```", start) - start);
+
+  const TestServer server;
+  const Outcome outcome = Shell(absl::StrCat(
+      "set -e; cmake --install '", BuildDir().string(), "' --prefix prefix >&2\n",
+      absl::StrReplaceAll(commands,
+                          {{"/usr/local", "prefix"}, {"localhost:50051", server.address()}})));
+  EXPECT_THAT(outcome, testing::FieldsAre(0, "BFloat16\n", testing::_));
 }
 
 TEST(Consumer, FetchesFromGit) {

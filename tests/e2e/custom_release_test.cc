@@ -10,7 +10,7 @@ using testing::HasSubstr;
 using testing::StartsWith;
 
 TEST(CustomRelease, TheServerAndTheCliLoadSeveral) {
-  WriteFile("a.txtpb", ReadFile(SourceDir() / "tests/data/format_1.txtpb"));
+  WriteFile("a.txtpb", ReadFile(SourceDir() / "tests/data/released/format_1.txtpb"));
   Shell("sed s/2.5.1+acme/fork/ a.txtpb >b.txtpb; head -n 12 a.txtpb >cut.txtpb");
   const std::string flags = "--catalog a.txtpb --catalog b.txtpb";
   const TestServer server(flags);

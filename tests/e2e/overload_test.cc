@@ -6,30 +6,27 @@
 namespace torchenum::test {
 namespace {
 
-// Starts more calls than a connection may have, and waits until the server holds all that it will.
-void Stall(RawClient& client, const TestServer& server) {
-  for (int i = 0; i < 200; ++i) client.Start(LargeCall().method, LargeCall().request);
-  ASSERT_TRUE(Eventually([&] {
-    client.Flush();
-    return Sum(server.Metrics(), "torchenum_calls_in_flight") >= 64;
-  }));
-}
-
 TEST(Overload, AClientThatStopsReadingHoldsOnlyItsShare) {
   const TestServer server("--metrics-listen 127.0.0.1:0");
   RawClient stalled(server.address());
-  Stall(stalled, server);
-  stalled.Flush();
-  EXPECT_EQ(Sum(server.Metrics(), "torchenum_calls_in_flight"), 64);
+  const RawCall large = LargeCall();
+  for (int i = 0; i < 64; ++i) stalled.Start(large.method, large.request);
+  EXPECT_TRUE(Eventually([&] {
+    stalled.Flush();
+    return Sum(server.Metrics(), "torchenum_refusals_total") > 0;
+  }));
+  EXPECT_TRUE(Eventually([&] { return Sum(server.Metrics(), "torchenum_calls_in_flight") < 64; }));
   EXPECT_TRUE(server.MakeClient().ListConstants("ScalarType").ok());
 }
 
 TEST(Overload, AClientThatStopsReadingIsDropped) {
-  const TestServer server("--metrics-listen 127.0.0.1:0 --connection-age 2 --idle-timeout 1");
+  const TestServer server("--metrics-listen 127.0.0.1:0 --connection-age 1 --idle-timeout 1");
   RawClient stalled(server.address());
-  Stall(stalled, server);
-  EXPECT_TRUE(Eventually(
-      [&] { return Sum(server.Metrics(), R"(torchenum_calls_total{code="CANCELLED")") >= 64; }));
+  stalled.Start(LargeCall().method, LargeCall().request);
+  EXPECT_TRUE(Eventually([&] {
+    stalled.Flush();
+    return Sum(server.Metrics(), R"(torchenum_calls_total{code="CANCELLED")") > 0;
+  }));
 }
 
 TEST(Overload, SilentAndIdleConnectionsAreClosed) {

@@ -1,3 +1,5 @@
+#include <sys/wait.h>
+
 #include <csignal>
 #include <thread>
 
@@ -45,9 +47,43 @@ TEST(RemoteClient, GetsTypedFailuresAndTheServerCarriesOn) {
   EXPECT_EQ(Value(client.LookupByValue("dtype", 15)).constant().name(), "BFloat16");
 }
 
+TEST(RemoteClient, SplitsABatchByCountAndByBytes) {
+  const TestServer server;
+  std::vector<int64_t> values(250'001);
+  for (int i = 0; i < std::ssize(values); ++i) values[i] = i % 2 == 0 ? INT64_MIN : i / 7000;
+  const auto by_value = Value(server.MakeClient().BatchLookup("dtype", values));
+  EXPECT_EQ(by_value.constants_size(), 36);
+  ASSERT_EQ(by_value.indexes_size(), values.size());
+  for (int i = 0; i < std::ssize(values); ++i) {
+    const int index = by_value.indexes(i);
+    ASSERT_EQ(index < 0 ? INT64_MIN : by_value.constants(index).value(), values[i]) << i;
+  }
+
+  std::vector<std::string> names(10'000, std::string(256, 'x'));
+  names.front() = names.back() = "CONTIGUOUS";
+  const auto by_name = Value(server.MakeClient().BatchLookup("MemoryFormat", names));
+  EXPECT_EQ(std::ranges::count(by_name.indexes(), -1), 9'998);
+  EXPECT_EQ(by_name.indexes(9'999), 0);
+  EXPECT_EQ(by_name.notes_size(), 1);
+}
+
+TEST(RemoteClient, ALocalTableOutlivesItsServerAndItsOriginal) {
+  std::optional<LocalTable> original = Value(TestServer().MakeClient().FetchTable("OpType"));
+  const LocalTable table = *original;
+  original.reset();
+  for (const auto& [enum_name, name, ordinal, value] : ReadConstants("core_enums.tsv")) {
+    if (enum_name != table.list().enum_name()) continue;
+    EXPECT_EQ(table.FindValue(value)->name(), name);
+    EXPECT_EQ(table.FindName(name)->ordinal(), ordinal);
+  }
+  EXPECT_EQ(table.FindValue(19), nullptr);
+  EXPECT_EQ(table.FindValue(100)->name(), "UNKNOWN");
+}
+
 TEST(RemoteClient, GivesUpOnAServerThatHangs) {
   const TestServer server;
   kill(server.pid(), SIGSTOP);
+  waitpid(server.pid(), nullptr, WUNTRACED);
   const Client client(Connect({server.address(), std::chrono::milliseconds(100)}));
   EXPECT_TRUE(absl::IsDeadlineExceeded(client.LookupByValue("dtype", 15).status()));
 }

@@ -3,6 +3,7 @@
 import ast
 import json
 import random
+import re
 import subprocess
 import sys
 import tempfile
@@ -104,7 +105,7 @@ def check_python_names(release: str) -> None:
             if isinstance(value, kind):
                 names.setdefault(value, set()).add(f"torch.{name}")
         # TorchScript passes each of these types on as its C++ number.
-        script = torch.jit.CompilationUnit("def number(x: int):\n  return x")
+        script = torch.jit.CompilationUnit("def number(x: int):\n  return x\n")
         theirs = {script.number(value): texts for value, texts in names.items()}
         real = [each for each in constants(release, enum) if not each.get("sentinel")]
         expect(enum, {int(each["value"]): spellings(each, "python") for each in real}, theirs)
@@ -120,7 +121,6 @@ def check_python_names(release: str) -> None:
 def check_torch() -> None:
     import torch
     from torch._export.serde import serialize
-    from torch.onnx._internal.exporter._core import _TORCH_DTYPE_TO_ONNX
 
     release = torch.__version__
     check_python_names(release)
@@ -132,11 +132,13 @@ def check_torch() -> None:
         for value, exported in table.items():
             ours = translated(release, f"c10::{enum}", str(value), f"export.{enum}")
             expect(f"{value} exported", ours, exported.name)
-    for dtype, onnx_type in _TORCH_DTYPE_TO_ONNX.items():
-        if not str(dtype).endswith("_x2"):  # The exporter reshapes these, so they are not the same.
-            expect(
-                f"{dtype} in ONNX", translated(release, "dtype", str(dtype), "onnx"), onnx_type.name
-            )
+    # Read as text, since importing the exporter takes further packages.
+    exporter = (Path(torch.__file__).parent / "onnx/_internal/exporter/_core.py").read_text()
+    onnx_types = re.findall(r"^    (torch\.\w+): ir\.DataType\.(\w+),", exporter, re.MULTILINE)
+    expect("the exporter has a table", True, len(onnx_types) > 10)
+    for dtype, onnx_type in onnx_types:
+        if not dtype.endswith("_x2"):  # The exporter reshapes these, so they are not the same.
+            expect(f"{dtype} in ONNX", translated(release, "dtype", dtype, "onnx"), onnx_type)
 
     dense = torch.ones(2)
     for tensor in [dense, dense.to_sparse(), dense.to("meta"), torch.ones(2, 2).to_sparse_csr()]:

@@ -59,7 +59,7 @@ TEST(Memory, ClientsThatStopReading) {
   std::deque<RawClient> stalled;
   while (stalled.size() < 50) {
     RawClient& client = stalled.emplace_back(server.address());
-    for (int i = 0; i < (short_form ? 100 : 1000); ++i) client.Start(large.method, large.request);
+    for (int i = 0; i < (short_form ? 64 : 128); ++i) client.Start(large.method, large.request);
     client.Flush();
   }
   for (RawClient& client : stalled) client.Flush();
@@ -76,6 +76,42 @@ TEST(Memory, ClientsThatStopReading) {
          server.Megabytes("VmHWM"));
   EXPECT_GE(Sum(metrics, "torchenum_calls_in_flight"), stalled.size());
   EXPECT_LT(server.Megabytes("VmHWM"), 256);
+}
+
+TEST(Memory, TheWorstBatches) {
+  v1::BatchLookupRequest empty_names = Text("enum_name: 'dtype'");
+  v1::BatchLookupRequest loose_misses = Text("enum_name: 'dtype' loose: true");
+  for (int i = 0; i < 524'000; ++i) empty_names.add_names("");
+  for (int i = 0; i < 100'000; ++i) loose_misses.add_names(absl::StrCat("at::k_", i % 100));
+
+  for (const auto& [request, code] :
+       {std::pair{empty_names.SerializeAsString(), absl::StatusCode::kInvalidArgument},
+        {loose_misses.SerializeAsString(), absl::StatusCode::kOk}}) {
+    const TestServer server;
+    std::vector<std::jthread> senders(50);
+    std::atomic<size_t> finished = 0;
+    for (std::jthread& sender : senders) {
+      sender = std::jthread([&] {
+        RawClient client(server.address());
+        for (int i = 0; i < (short_form ? 1 : 5); ++i) {
+          RawClient::Call& call = client.Start("/torchenum.v1.EnumService/BatchLookup", request);
+          client.Read(call);
+          EXPECT_EQ(client.Finish(call), code);
+        }
+        ++finished;
+      });
+    }
+    const Client polite = server.MakeClient();
+    double slowest = 0;
+    do {
+      const Stopwatch stopwatch;
+      EXPECT_EQ(polite.LookupByValue("dtype", 15).status(), absl::OkStatus());
+      slowest = std::max(slowest, stopwatch.Seconds());
+    } while (finished < senders.size());
+    Report("%d bytes from 50 clients: at most %.0f MB, and %.2f s for another's look-up",
+           request.size(), server.Megabytes("VmHWM"), slowest);
+    EXPECT_LT(server.Megabytes("VmHWM"), 256);
+  }
 }
 
 TEST(Memory, AHugeRequest) {

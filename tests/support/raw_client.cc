@@ -86,10 +86,10 @@ void RawClient::Flush() {
 }
 
 RawCall LargeCall() {
-  v1::DiffRequest request;
-  request.set_from_release("1.13");
-  request.set_to_release("latest");
-  return {"/torchenum.v1.EnumService/Diff", request.SerializeAsString()};
+  v1::BatchLookupRequest request;
+  request.set_enum_name("DispatchKey");
+  for (int i = 0; i < 100'000; ++i) request.add_values(i % 128);
+  return {"/torchenum.v1.EnumService/BatchLookup", request.SerializeAsString()};
 }
 
 }  // namespace torchenum::test

@@ -36,7 +36,7 @@ struct RawCall {
   std::string request;
 };
 
-// The call that has the largest reply for the smallest request.
+// The call with the largest reply: a full batch of distinct hits.
 RawCall LargeCall();
 
 }  // namespace torchenum::test

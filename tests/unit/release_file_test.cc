@@ -13,7 +13,7 @@ using testing::AllOf;
 using testing::HasSubstr;
 using v1::Failure;
 
-std::string Sample() { return ReadFile(SourceDir() / "tests/data/format_1.txtpb"); }
+std::string Sample() { return ReadFile(SourceDir() / "tests/data/released/format_1.txtpb"); }
 
 std::string LoadError(const std::string& text) {
   return ErrorOf(catalog::LoadCatalog({WriteFile("mine.txtpb", text)})).message;

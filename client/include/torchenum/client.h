@@ -21,6 +21,8 @@
 
 #include "absl/status/status.h"
 #include "absl/status/statusor.h"
+#include "absl/types/span.h"
+#include "torchenum/internal/enum_table.h"
 #include "torchenum/mirror/v1/event_flag.pb.h"
 #include "torchenum/mirror/v1/memory_format.pb.h"
 #include "torchenum/mirror/v1/op_type.pb.h"
@@ -51,6 +53,8 @@ class Connection {
   virtual absl::StatusOr<v1::SearchResponse> Search(const v1::SearchRequest& request);
   virtual absl::StatusOr<v1::DecodeKeySetResponse> DecodeKeySet(
       const v1::DecodeKeySetRequest& request);
+  virtual absl::StatusOr<v1::BatchLookupResponse> BatchLookup(
+      const v1::BatchLookupRequest& request);
   virtual absl::Status CheckHealth();
 };
 
@@ -78,6 +82,33 @@ enum class Matching : uint8_t {
   kLoose,  // Or any spelling that is not ambiguous: "torch.bfloat16", "BF16", "at::kBFloat16".
 };
 
+// One enum, held in this process. Its answers are the server's, and take no lock, allocation or
+// connection. Safe to share between threads.
+class LocalTable {
+ public:
+  // `list` must be a whole list, as Client::ListConstants gives it.
+  explicit LocalTable(v1::ListConstantsResponse list);
+
+  // Null for a miss. The constant lives as long as any copy of the table. A name must match
+  // exactly.
+  const v1::Constant* FindName(std::string_view name) const {
+    return At(index_.FindName({name.data(), name.size()}));
+  }
+  const v1::Constant* FindValue(int64_t value) const { return At(index_.FindValue(value)); }
+
+  // All constants, with the enum and the release that they are from, and any notes.
+  const v1::ListConstantsResponse& list() const { return *list_; }
+
+ private:
+  const v1::Constant* At(std::optional<int> ordinal) const {
+    return ordinal ? constants_[*ordinal] : nullptr;
+  }
+
+  std::shared_ptr<const v1::ListConstantsResponse> list_;
+  const v1::Constant* const* constants_;
+  internal::EnumTable index_;
+};
+
 // Cheap to copy, and safe to share between threads. An empty `release` means 2.5.
 //
 // A miss is NOT_FOUND and bad input is INVALID_ARGUMENT; GetFailure() says more about both.
@@ -100,6 +131,19 @@ class Client {
   // The first declared constant that has `value`.
   absl::StatusOr<v1::LookupByValueResponse> LookupByValue(std::string_view enum_name, int64_t value,
                                                           std::string_view release = {}) const;
+
+  // Any number of items, in as many requests as the server's limits take. The reply has an index
+  // for each: a place in its constants, -1 for a miss or -2 for an ambiguous spelling.
+  absl::StatusOr<v1::BatchLookupResponse> BatchLookup(std::string_view enum_name,
+                                                      absl::Span<const int64_t> values,
+                                                      std::string_view release = {}) const;
+  absl::StatusOr<v1::BatchLookupResponse> BatchLookup(std::string_view enum_name,
+                                                      absl::Span<const std::string> names,
+                                                      std::string_view release = {},
+                                                      Matching matching = Matching::kExact) const;
+
+  absl::StatusOr<LocalTable> FetchTable(std::string_view enum_name,
+                                        std::string_view release = {}) const;
 
   absl::StatusOr<v1::ListReleasesResponse> ListReleases() const;
 

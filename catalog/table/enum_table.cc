@@ -1,0 +1,23 @@
+#include "torchenum/internal/enum_table.h"
+
+#include <utility>
+
+namespace torchenum::internal {
+
+EnumTable::EnumTable(int size) : by_small_value_(size + 1, kNone), next_with_value_(size) {
+  by_name_.reserve(size);
+}
+
+void EnumTable::Prepend(int ordinal, absl::string_view name, int64_t value) {
+  int& first =
+      IsSmall(value) ? by_small_value_[value] : by_large_value_.emplace(value, kNone).first->second;
+  next_with_value_[ordinal] = std::exchange(first, ordinal);
+  by_name_[name] = ordinal;
+}
+
+int EnumTable::FindLargeValue(int64_t value) const {
+  const auto found = by_large_value_.find(value);
+  return found == by_large_value_.end() ? kNone : found->second;
+}
+
+}  // namespace torchenum::internal

@@ -1,0 +1,11 @@
+add_executable(stock_server EXCLUDE_FROM_ALL stock_server.cc)
+target_link_libraries(stock_server PRIVATE torchenum_commands torchenum_stubs)
+
+find_package(benchmark CONFIG QUIET)
+find_package(magic_enum CONFIG QUIET HINTS ${PROJECT_SOURCE_DIR}/build/magic_enum)
+if(benchmark_FOUND AND magic_enum_FOUND)
+  add_executable(table_bench EXCLUDE_FROM_ALL table_bench.cc)
+  target_link_libraries(table_bench PRIVATE torchenum_commands benchmark::benchmark_main)
+  target_link_libraries(table_bench PRIVATE magic_enum::magic_enum)
+  add_custom_target(benchmarks DEPENDS stock_server table_bench torchenum torchenum-server)
+endif()

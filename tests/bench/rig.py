@@ -1,0 +1,92 @@
+"""Starts servers on one core and loads them from another, all on loopback."""
+
+import os
+import re
+import socket
+import subprocess
+import tempfile
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+from pathlib import Path
+
+ROOT = Path(__file__).resolve().parents[2]
+SERVER_CORE, LOAD_CORE = (["taskset", "-c", str(c)] for c in sorted(os.sched_getaffinity(0))[:2])
+GRPC_HEADERS = ["-H", "content-type: application/grpc", "-H", "te: trailers"]
+_scratch = tempfile.TemporaryDirectory()
+SCRATCH = Path(_scratch.name)
+
+
+def require(holds: bool, what: str) -> None:
+    if not holds:
+        raise SystemExit(f"wrong: {what}")
+
+
+def load(*command: object) -> bytes:
+    return subprocess.check_output([*LOAD_CORE, *map(str, command)])
+
+
+@dataclass
+class Server:
+    pid: int
+    port: int
+
+    def cpu_seconds(self) -> float:
+        return time.clock_gettime((~self.pid << 3) | 2)  # Linux's CPU clock of that process.
+
+    def url(self, method: str) -> str:
+        return f"http://127.0.0.1:{self.port}/torchenum.v1.EnumService/{method}"
+
+
+@contextmanager
+def serving(*command: object) -> Iterator[Server]:
+    """Runs a server whose arguments have PORT for its port."""
+    with socket.create_server(("127.0.0.1", 0)) as free:
+        port = free.getsockname()[1]
+    arguments = [str(word).replace("PORT", str(port)) for word in command]
+    quiet = subprocess.DEVNULL
+    with subprocess.Popen([*SERVER_CORE, *arguments], stdout=quiet, stderr=quiet) as process:
+        try:
+            while True:
+                require(process.poll() is None, f"{command[0]} did not start")
+                with socket.socket() as probe:
+                    if probe.connect_ex(("127.0.0.1", port)) == 0:
+                        break
+                time.sleep(0.02)
+            yield Server(process.pid, port)
+        finally:
+            process.kill()
+
+
+def protoc(action: str, message: str, data: bytes) -> bytes:
+    command = ["protoc", f"-I{ROOT}/proto", f"--{action}=torchenum.v1.{message}"]
+    return subprocess.check_output([*command, "torchenum/v1/enum_service.proto"], input=data)
+
+
+class Call:
+    """One gRPC request, to send once or as a load."""
+
+    def __init__(self, method: str, request: str) -> None:
+        self.method = method
+        body = protoc("encode", f"{method}Request", request.encode())
+        self.file = SCRATCH / f"request-{len(body)}"
+        self.file.write_bytes(b"\0" + len(body).to_bytes(4, "big") + body)
+
+    def raw_reply(self, server: Server) -> bytes:
+        return load("nghttp", *GRPC_HEADERS, "-d", self.file, server.url(self.method))
+
+    def reply(self, server: Server) -> str:
+        return protoc("decode", f"{self.method}Response", self.raw_reply(server)[5:]).decode()
+
+    def cpu_per_call(self, server: Server, count: int, *flags: object) -> float:
+        """The server's CPU seconds. Every reply must be as long as the one that was read."""
+        size = len(self.raw_reply(server))
+        before = server.cpu_seconds()
+        report = load(
+            "h2load", *GRPC_HEADERS, "-d", self.file, "-n", count, *flags, server.url(self.method)
+        )
+        spent = server.cpu_seconds() - before
+        received = re.findall(rb"\((\d+)\) data", report)
+        require(received == [b"%d" % (size * count)], f"the replies:\n{report.decode()}")
+        return spent / count

@@ -1,0 +1,76 @@
+#include <random>
+
+#include "catalog/handlers/handlers.h"
+#include "server/methods.h"
+#include "tests/support/fixtures.h"
+
+namespace torchenum::test {
+namespace {
+
+using testing::ElementsAre;
+using v1::Failure;
+
+TEST(Batch, GivesEachHitOnceAndMarksTheRest) {
+  const std::vector<std::string> names = {"fp16", "zebra", "Float", "u8", "", " half\n"};
+  const auto loose = Value(LocalClient().BatchLookup("dtype", names, "", Matching::kLoose));
+  EXPECT_THAT(loose.indexes(), ElementsAre(0, -1, 1, -2, -1, 0));
+  ASSERT_EQ(loose.constants_size(), 2);
+  EXPECT_EQ(loose.constants(0).name(), "Half");
+  EXPECT_THAT(Value(LocalClient().BatchLookup("dtype", names)).indexes(),
+              ElementsAre(-1, -1, 0, -1, -1, -1));
+
+  const auto by_value =
+      Value(LocalClient().BatchLookup("dtype", {37, -1, (int64_t{1} << 32) + 6, 0, 37}));
+  EXPECT_THAT(by_value.indexes(), ElementsAre(0, -1, -1, 1, 0));
+  EXPECT_THAT(by_value.notes().at(0).text(), testing::HasSubstr("37 is Int1"));
+}
+
+TEST(Batch, RefusesWhatIsPastItsLimits) {
+  const auto error = [](const v1::BatchLookupRequest& request) {
+    return ErrorOf(BatchLookup(BuiltinCatalog(), request));
+  };
+  EXPECT_THAT(error(Text("enum_name: 'dtype' values: 1 names: 'Char'")),
+              IsInvalid(Failure::REASON_MALFORMED_INPUT, "not both"));
+  EXPECT_THAT(error(Text("enum_name: 'dtype' names: ['a', '" + std::string(257, 'x') + "']")),
+              IsInvalid(Failure::REASON_OVER_LIMIT, "names[1]"));
+  v1::BatchLookupRequest request = Text("enum_name: 'dtype'");
+  request.mutable_values()->Resize(100'000, 1);
+  EXPECT_EQ(error(request).code, absl::StatusCode::kOk);
+  request.add_values(1);
+  EXPECT_THAT(error(request), IsInvalid(Failure::REASON_OVER_LIMIT, "100000"));
+}
+
+TEST(Batch, AFloodOfFieldsIsRefusedBeforeItIsParsed) {
+  std::string flood;
+  while (flood.size() < 1'000'000) flood.append("\x22\0", 2);
+  flood += "\x22\x7f";  // A parser would get this far, and find the request malformed.
+  for (const server::Method& method : server::Methods()) {
+    EXPECT_THAT(ErrorOf(method.call(BuiltinCatalog(), flood)),
+                IsInvalid(Failure::REASON_OVER_LIMIT));
+  }
+}
+
+TEST(LocalTable, AnswersAsSingleCallsAndBatchesDo) {
+  std::mt19937 random(6);
+  for (const catalog::Enum& each : BuiltinCatalog().latest_release().enums) {
+    const LocalTable table = Value(LocalClient().FetchTable(each.name(), "latest"));
+    const std::string& name = each.NameAt(static_cast<int>(random() % each.size()));
+    ASSERT_NE(table.FindName(name), nullptr);
+    EXPECT_EQ(table.FindName(name)->name(), name);
+    EXPECT_EQ(table.FindName(name + " "), nullptr);
+
+    const std::vector<int64_t> values = {table.FindName(name)->value(), each.size(),
+                                         each.size() + 1, -1, INT64_MIN};
+    const auto batch = Value(LocalClient().BatchLookup(each.name(), values, "latest"));
+    for (int i = 0; i < std::ssize(values); ++i) {
+      const auto single = LocalClient().LookupByValue(each.name(), values[i], "latest");
+      const std::string expected = single.ok() ? single->constant().name() : "";
+      EXPECT_EQ(table.FindValue(values[i]) == nullptr ? "" : table.FindValue(values[i])->name(),
+                expected);
+      EXPECT_EQ(batch.indexes(i) < 0 ? "" : batch.constants(batch.indexes(i)).name(), expected);
+    }
+  }
+}
+
+}  // namespace
+}  // namespace torchenum::test
