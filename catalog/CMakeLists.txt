@@ -21,6 +21,7 @@ add_library(torchenum_catalog STATIC
   find_release.cc
   handlers/batch.cc
   handlers/diff.cc
+  handlers/encoded.cc
   handlers/key_set.cc
   handlers/list.cc
   handlers/lookup.cc
@@ -41,7 +42,7 @@ add_library(torchenum_catalog STATIC
 target_include_directories(torchenum_catalog PUBLIC ${PROJECT_SOURCE_DIR})
 target_link_libraries(torchenum_catalog PUBLIC
   torchenum_catalog_schema torchenum_messages torchenum_table
-  absl::cord absl::flat_hash_map absl::span absl::status absl::statusor absl::strings)
+  absl::base absl::cord absl::flat_hash_map absl::span absl::status absl::statusor absl::strings)
 
 if(TORCHENUM_BUILD_IMPORTER)
   add_subdirectory(import)

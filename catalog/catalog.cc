@@ -170,9 +170,8 @@ absl::Status Catalog::Index(Release& release) {
   };
   for (const v1::EnumDefinition& definition : definitions) {
     ASSIGN_OR_RETURN(Lineage * lineage, new_lineage(definition.name()));
-    release.enums.push_back(
-        {*lineage, release, definition, internal::EnumTable(definition.constants())});
-    release.by_lineage[lineage] = &release.enums.back();
+    release.by_lineage[lineage] = &release.enums.emplace_back(
+        *lineage, release, definition, internal::EnumTable(definition.constants()));
     for (const v1::ConstantDefinition& each : definition.constants())
       lineage->IndexName(each.name());
   }

@@ -6,6 +6,7 @@
 #include <string>
 #include <vector>
 
+#include "absl/base/call_once.h"
 #include "absl/container/flat_hash_map.h"
 #include "absl/status/statusor.h"
 #include "absl/strings/string_view.h"
@@ -29,6 +30,9 @@ struct Enum {
   // The same enum in the built-in releases on either side, if they have it.
   const Enum* previous = nullptr;
   const Enum* next = nullptr;
+  // Filled by the first look-up, in handlers/encoded.cc. To fill all would slow every start.
+  mutable absl::once_flag encode_once;
+  mutable std::vector<std::string> encoded_constants;
 
   const std::string& name() const { return definition.name(); }
   int size() const { return definition.constants_size(); }

@@ -21,11 +21,11 @@ class EmbeddedConnection final : public Connection {
   }
   absl::StatusOr<v1::LookupByNameResponse> LookupByName(
       const v1::LookupByNameRequest& request) override {
-    return catalog::LookupByName(*catalog_, request);
+    return catalog::Decode(catalog::LookupByName(*catalog_, request));
   }
   absl::StatusOr<v1::LookupByValueResponse> LookupByValue(
       const v1::LookupByValueRequest& request) override {
-    return catalog::LookupByValue(*catalog_, request);
+    return catalog::Decode(catalog::LookupByValue(*catalog_, request));
   }
   absl::StatusOr<v1::ListReleasesResponse> ListReleases(
       const v1::ListReleasesRequest& request) override {
@@ -46,7 +46,7 @@ class EmbeddedConnection final : public Connection {
   }
   absl::StatusOr<v1::BatchLookupResponse> BatchLookup(
       const v1::BatchLookupRequest& request) override {
-    return catalog::BatchLookup(*catalog_, request);
+    return catalog::Decode(catalog::BatchLookup(*catalog_, request));
   }
   absl::Status CheckHealth() override { return absl::OkStatus(); }
 

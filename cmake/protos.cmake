@@ -18,6 +18,7 @@ function(torchenum_proto_library target)
   target_include_directories(${target} SYSTEM PUBLIC $<BUILD_INTERFACE:${TORCHENUM_GENERATED_DIR}>)
   target_link_libraries(${target} PUBLIC protobuf::libprotobuf)
   target_compile_options(${target} PRIVATE -w)
+  set_target_properties(${target} PROPERTIES UNITY_BUILD OFF) # The files reuse static names.
 endfunction()
 
 function(_torchenum_generate target proto extension)

@@ -26,6 +26,13 @@ bool HasTooManyFields(absl::string_view bytes) {
   return true;
 }
 
+std::string ToBytes(const google::protobuf::Message& reply) { return reply.SerializeAsString(); }
+
+template <typename Response>
+std::string ToBytes(catalog::Encoded<Response> reply) {
+  return std::move(reply.bytes);
+}
+
 template <typename Request, typename Response>
 Method Bind(std::string name,
             absl::StatusOr<Response> (*handler)(const catalog::Catalog&, const Request&)) {
@@ -38,8 +45,8 @@ Method Bind(std::string name,
                            absl::StrCat("The request is not a valid ", request.GetTypeName(),
                                         ". Check that its text is UTF-8."));
     }
-    ASSIGN_OR_RETURN(const Response response, handler(catalog, request));
-    std::string reply = response.SerializeAsString();
+    ASSIGN_OR_RETURN(Response response, handler(catalog, request));
+    std::string reply = ToBytes(std::move(response));
     if (reply.size() <= catalog::kMaxReplyBytes) return reply;
     return catalog::Fail(v1::Failure::REASON_OVER_LIMIT,
                          "The reply is too large; ask for less at a time.");

@@ -4,6 +4,7 @@
 #include <memory>
 #include <vector>
 
+#include "absl/synchronization/mutex.h"
 #include "catalog/request_limits.h"
 #include "catalog/status_macros.h"
 #include "grpcpp/ext/proto_server_reflection_plugin.h"
@@ -53,6 +54,7 @@ absl::StatusOr<std::unique_ptr<grpc::Server>> Start(
   if (service != nullptr) builder.RegisterService(service);
   builder.AddListeningPort(asked, credentials, &address.port);
   builder.AddChannelArgument(GRPC_ARG_ALLOW_REUSEPORT, 0);
+  builder.AddChannelArgument(GRPC_ARG_ENABLE_CHANNELZ, 0);  // Nothing serves what it records.
   SetLimits(options, builder);
   std::unique_ptr<grpc::Server> server = builder.BuildAndStart();
   if (server == nullptr) return absl::UnavailableError("cannot listen on " + asked);
@@ -73,6 +75,8 @@ void Stop(const std::vector<std::unique_ptr<grpc::Server>>& servers, double grac
 
 absl::Status Serve(const catalog::Catalog& catalog, const Options& options,
                    const std::function<void()>& wait_for_stop) {
+  // Debian's abseil is built with this debugging aid on, and it tracks every lock of gRPC's.
+  absl::SetMutexDeadlockDetectionMode(absl::OnDeadlockCycle::kIgnore);
   grpc::EnableDefaultHealthCheckService(true);
   grpc::reflection::InitProtoReflectionServerBuilderPlugin();
   Metrics metrics(grpc::Version());

@@ -10,6 +10,8 @@ add_library(test_support STATIC
   support/sockets.cc
   support/test_server.cc)
 target_link_libraries(test_support PUBLIC torchenum_commands torchenum_stubs GTest::gmock)
+# Optimising the tests would take longer than running them.
+target_compile_options(test_support PUBLIC -O0)
 target_compile_definitions(test_support PRIVATE
   SOURCE_DIR="${PROJECT_SOURCE_DIR}" BUILD_DIR="${PROJECT_BINARY_DIR}")
 

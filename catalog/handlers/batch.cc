@@ -1,7 +1,7 @@
+#include <algorithm>
 #include <vector>
 
 #include "absl/strings/str_cat.h"
-#include "catalog/describe.h"
 #include "catalog/failure.h"
 #include "catalog/find_enum.h"
 #include "catalog/handlers/handlers.h"
@@ -37,35 +37,45 @@ int ReadName(const Enum& in, absl::string_view name, bool loose) {
   return reading.ordinal.value_or(reading.names.size() > 1 ? kAmbiguous : kMiss);
 }
 
+// Replaces each ordinal by its place among the distinct ones, and returns those.
+std::vector<int> OrdinalsToIndexes(absl::Span<int> items, int constant_count) {
+  std::vector<int> distinct;
+  std::vector<int> index_of(constant_count, kMiss);
+  for (int& item : items) {
+    if (item < 0) continue;
+    if (index_of[item] == kMiss) {
+      index_of[item] = static_cast<int>(distinct.size());
+      distinct.push_back(item);
+    }
+    item = index_of[item];
+  }
+  return distinct;
+}
+
 }  // namespace
 
-absl::StatusOr<v1::BatchLookupResponse> BatchLookup(const Catalog& catalog,
-                                                    const v1::BatchLookupRequest& request) {
+absl::StatusOr<Encoded<v1::BatchLookupResponse>> BatchLookup(
+    const Catalog& catalog, const v1::BatchLookupRequest& request) {
   RETURN_IF_ERROR(CheckItems(request));
   ASSIGN_OR_RETURN(const Enum* in, FindEnum(catalog, request.enum_name(), request.release()));
   auto response = StartReply<v1::BatchLookupResponse>(*in, request.enum_name());
 
-  std::vector<int> hits;  // Their ordinals, by index.
-  std::vector<int> index_of(in->size(), kMiss);
   auto& indexes = *response.mutable_indexes();
   indexes.Resize(request.values_size() + request.names_size(), kMiss);
-  int* next = indexes.mutable_data();
-  const auto add = [&](int ordinal) {
-    if (ordinal >= 0 && index_of[ordinal] == kMiss) {
-      index_of[ordinal] = static_cast<int>(hits.size());
-      hits.push_back(ordinal);
-    }
-    *next++ = ordinal >= 0 ? index_of[ordinal] : ordinal;
-  };
-  for (const int64_t value : request.values()) add(in->table.FindValue(value).value_or(kMiss));
-  for (const std::string& name : request.names()) add(ReadName(*in, name, request.loose()));
+  std::ranges::transform(request.values(), indexes.begin(), [in](int64_t value) {
+    return in->table.FindValue(value).value_or(kMiss);
+  });
+  std::ranges::transform(request.names(), indexes.begin(), [&](const std::string& name) {
+    return ReadName(*in, name, request.loose());
+  });
+  const std::vector<int> hits =
+      OrdinalsToIndexes(absl::MakeSpan(indexes.mutable_data(), indexes.size()), in->size());
 
-  for (const int ordinal : hits) *response.add_constants() = DescribeConstant(*in, ordinal);
   if (request.release().empty() && !hits.empty()) {
     WarnIfNewestDiffers(catalog, *in, request.names().empty() ? Key::kValue : Key::kName, hits,
                         *response.mutable_notes());
   }
-  return response;
+  return Encoded(response, *in, hits);
 }
 
 }  // namespace torchenum::catalog

@@ -2,6 +2,7 @@
 
 #include "absl/status/statusor.h"
 #include "catalog/catalog.h"
+#include "catalog/handlers/encoded.h"
 #include "torchenum/v1/enum_service.pb.h"
 
 namespace torchenum::catalog {
@@ -14,11 +15,11 @@ absl::StatusOr<v1::ListEnumsResponse> ListEnums(const Catalog& catalog,
 absl::StatusOr<v1::ListConstantsResponse> ListConstants(const Catalog& catalog,
                                                         const v1::ListConstantsRequest& request);
 
-absl::StatusOr<v1::LookupByNameResponse> LookupByName(const Catalog& catalog,
-                                                      const v1::LookupByNameRequest& request);
+absl::StatusOr<Encoded<v1::LookupByNameResponse>> LookupByName(
+    const Catalog& catalog, const v1::LookupByNameRequest& request);
 
-absl::StatusOr<v1::LookupByValueResponse> LookupByValue(const Catalog& catalog,
-                                                        const v1::LookupByValueRequest& request);
+absl::StatusOr<Encoded<v1::LookupByValueResponse>> LookupByValue(
+    const Catalog& catalog, const v1::LookupByValueRequest& request);
 
 absl::StatusOr<v1::ListReleasesResponse> ListReleases(const Catalog& catalog,
                                                       const v1::ListReleasesRequest& request);
@@ -33,7 +34,7 @@ absl::StatusOr<v1::SearchResponse> Search(const Catalog& catalog, const v1::Sear
 absl::StatusOr<v1::DecodeKeySetResponse> DecodeKeySet(const Catalog& catalog,
                                                       const v1::DecodeKeySetRequest& request);
 
-absl::StatusOr<v1::BatchLookupResponse> BatchLookup(const Catalog& catalog,
-                                                    const v1::BatchLookupRequest& request);
+absl::StatusOr<Encoded<v1::BatchLookupResponse>> BatchLookup(const Catalog& catalog,
+                                                             const v1::BatchLookupRequest& request);
 
 }  // namespace torchenum::catalog

@@ -20,10 +20,11 @@ absl::StatusOr<std::unique_ptr<const catalog::Catalog>> WithNotes(const std::str
 
 TEST(Catalog, TheFirstDeclaredNameOfAValueWins) {
   const auto catalog = Value(WithNotes(""));
-  const auto red = Value(LookupByValue(*catalog, Text("enum_name: 'a::Color' value: 1")));
+  const auto red = Value(Decode(LookupByValue(*catalog, Text("enum_name: 'a::Color' value: 1"))));
   EXPECT_EQ(red.constant().name(), "Red");
   EXPECT_THAT(red.constant().aliases(), ElementsAre("First"));
-  const auto first = Value(LookupByName(*catalog, Text("enum_name: 'a::Color' name: 'First'")));
+  const auto first =
+      Value(Decode(LookupByName(*catalog, Text("enum_name: 'a::Color' name: 'First'"))));
   EXPECT_EQ(first.constant().ordinal(), 2);
   EXPECT_THAT(first.constant().aliases(), ElementsAre("Red"));
 }
