@@ -6,6 +6,7 @@ option(TORCHENUM_BUILD_PROGRAMS "Build the server and the CLI" ${PROJECT_IS_TOP_
 option(TORCHENUM_BUILD_TESTS "Build the tests" ${PROJECT_IS_TOP_LEVEL})
 option(TORCHENUM_BUILD_IMPORTER "Build torchenum-import, if libclang is found" ON)
 option(TORCHENUM_BUILD_FUZZERS "Build the fuzzers, which need Clang" OFF)
+option(TORCHENUM_USE_TCMALLOC "Link the server with tcmalloc, which speeds gRPC up" ON)
 
 set(CMAKE_CXX_STANDARD 20)
 set(CMAKE_CXX_EXTENSIONS OFF)

@@ -18,16 +18,33 @@ namespace {
 // Part of the API: it never changes, so that no caller's answers move with an upgrade.
 constexpr absl::string_view kDefaultRelease = "2.5";
 
-bool BelongsTo(const v1::Numbering& numbering, const Release& release) {
+// Empty if that depends on a version which a custom release does not give.
+std::optional<bool> BelongsTo(const v1::Numbering& numbering, const Release& release) {
   const std::optional<Version> first = ParseVersion(numbering.first_release());
   const std::optional<Version> last = ParseVersion(numbering.last_release());
-  return !first || !last || (release.series >= first->series && release.series <= last->series);
+  if (!first || !last) return true;
+  const std::optional<Version> own = ParseVersion(release.file.imported_from());
+  if (!own) return std::nullopt;
+  return own->series >= first->series && own->series <= last->series;
+}
+
+bool HeadersDeclare(const v1::ReleaseFile& file, const std::string& name) {
+  const auto has_the_name = [&name](const auto& each) { return each.name() == name; };
+  return absl::c_any_of(file.enums(), has_the_name) || absl::c_any_of(file.omitted(), has_the_name);
 }
 
 // Adds the enums that no header declares, so that they can be treated like all others.
 void AddNumberings(const v1::NotesFile& all_notes, Release& release) {
   for (const v1::EnumNotes& notes : all_notes.enums()) {
-    if (!notes.has_numbering() || !BelongsTo(notes.numbering(), release)) continue;
+    if (!notes.has_numbering() || HeadersDeclare(release.file, notes.name())) continue;
+    const std::optional<bool> belongs = BelongsTo(notes.numbering(), release);
+    if (!belongs) {
+      v1::OmittedEnum& omitted = *release.file.add_omitted();
+      omitted.set_name(notes.name());
+      omitted.set_source(notes.numbering().source());
+      omitted.set_reason("the release file has no imported_from to say which numbers apply");
+    }
+    if (belongs != true) continue;
     v1::EnumDefinition& definition = *release.file.add_enums();
     definition.set_name(notes.name());
     definition.set_source(notes.numbering().source());
@@ -64,9 +81,7 @@ absl::StatusOr<std::unique_ptr<const Catalog>> Catalog::Create(CatalogSources so
   for (const v1::EnumNotes& notes : catalog->notes_.enums()) {
     RETURN_IF_ERROR(catalog->AddLineage(notes));
   }
-  for (Lineage& lineage : catalog->lineages_) {
-    lineage.renumbers = catalog->FindLineage(lineage.notes->renumbers());
-  }
+  catalog->LinkNumberings();
 
   std::map<Series, v1::ReleaseFile*> oldest_first;
   for (v1::ReleaseFile& file : sources.releases) {
@@ -105,6 +120,20 @@ absl::Status Catalog::AddLineage(const v1::EnumNotes& notes) {
   for (const std::string& alias : notes.aliases()) RETURN_IF_ERROR(AddName(lineage, alias));
   if (notes.has_risky_alias()) RETURN_IF_ERROR(AddName(lineage, notes.risky_alias().name()));
   return lineage.IndexNotes();
+}
+
+void Catalog::LinkNumberings() {
+  for (Lineage& lineage : lineages_) lineage.renumbers = FindLineage(lineage.notes->renumbers());
+  const auto original = [](const Lineage& each) {
+    return each.renumbers == nullptr ? &each : each.renumbers;
+  };
+  for (Lineage& lineage : lineages_) {
+    for (const Lineage& other : lineages_) {
+      if (&other != &lineage && original(other) == original(lineage)) {
+        lineage.siblings.push_back(&other);
+      }
+    }
+  }
 }
 
 absl::Status Catalog::AddName(Lineage& lineage, const std::string& name) {

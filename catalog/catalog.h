@@ -99,6 +99,7 @@ class Catalog {
   Catalog() = default;
 
   absl::Status AddLineage(const v1::EnumNotes& notes);
+  void LinkNumberings();
   absl::Status AddName(Lineage& lineage, const std::string& name);
   absl::Status AddBuiltinRelease(v1::ReleaseFile file, Series series);
   absl::Status AddCustomRelease(v1::ReleaseFile file);

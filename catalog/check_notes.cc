@@ -15,12 +15,6 @@ absl::Status Fault(const Lineage& lineage, const Text&... text) {
       absl::StrCat("notes on ", lineage.names.front(), ": ", text...));
 }
 
-bool EverHas(const Lineage& lineage, absl::string_view constant_name) {
-  return std::ranges::any_of(lineage.SpellingsLike(constant_name), [&](const Spelling& each) {
-    return each.system == nullptr && each.text == constant_name;
-  });
-}
-
 absl::Status CheckNames(const Catalog& catalog, const Lineage& lineage) {
   for (int i = 0; i <= lineage.notes->moved_to_size(); ++i) {
     const std::string& name = lineage.names[i];
@@ -31,9 +25,9 @@ absl::Status CheckNames(const Catalog& catalog, const Lineage& lineage) {
     }
   }
   for (const v1::ConstantNotes& constant : lineage.notes->constants()) {
-    if (!EverHas(lineage, constant.name()))
+    if (!lineage.EverHas(constant.name()))
       return Fault(lineage, "no release has ", constant.name());
-    if (!constant.renamed_to().empty() && !EverHas(lineage, constant.renamed_to())) {
+    if (!constant.renamed_to().empty() && !lineage.EverHas(constant.renamed_to())) {
       return Fault(lineage, "no release has ", constant.renamed_to());
     }
   }
@@ -50,7 +44,7 @@ absl::Status CheckEquivalents(const Lineage& lineage) {
   for (const v1::ConstantNotes& constant : lineage.notes->constants()) {
     const std::string& same = constant.same_as();
     if (same.empty()) continue;
-    if (original == nullptr || !EverHas(*original, same))
+    if (original == nullptr || !original->EverHas(same))
       return Fault(lineage, "no release has ", same);
     if (!taken.insert(same).second) return Fault(lineage, "two constants are the same as ", same);
     if (lineage.IsSentinel(constant.name()) || original->IsSentinel(same)) {

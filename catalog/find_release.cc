@@ -68,6 +68,10 @@ absl::StatusOr<const Release*> FindRelease(const Catalog& catalog, absl::string_
   for (const Release& custom : catalog.custom_releases()) {
     if (custom.name() == name) return &custom;
   }
+  for (const Release& custom : catalog.custom_releases()) {
+    // Or else "2.5.1+ACME" would be answered by 2.5, though "2.5.1+acme" is loaded.
+    if (absl::EqualsIgnoreCase(custom.name(), name)) return UnknownRelease(catalog, name, {});
+  }
   if (absl::EqualsIgnoreCase(name, "latest")) return &catalog.latest_release();
 
   const std::optional<Version> version = ParseVersion(name);

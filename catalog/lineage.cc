@@ -33,6 +33,12 @@ bool Lineage::IsSentinel(absl::string_view constant_name) const {
          });
 }
 
+bool Lineage::EverHas(absl::string_view constant_name) const {
+  return std::ranges::any_of(SpellingsLike(constant_name), [&](const Spelling& each) {
+    return each.system == nullptr && each.text == constant_name;
+  });
+}
+
 absl::Span<const Spelling> Lineage::SpellingsLike(absl::string_view text) const {
   const auto found = spellings.find(absl::AsciiStrToLower(text));
   if (found == spellings.end()) return {};
@@ -63,12 +69,9 @@ absl::Status Lineage::IndexNotes() {
 }
 
 void Lineage::IndexName(absl::string_view constant_name) {
-  auto& alike = spellings[absl::AsciiStrToLower(constant_name)];
-  if (std::ranges::none_of(alike, [&](const Spelling& known) {
-        return known.system == nullptr && known.text == constant_name;
-      })) {
-    alike.push_back({nullptr, constant_name, constant_name});
-  }
+  if (EverHas(constant_name)) return;
+  spellings[absl::AsciiStrToLower(constant_name)].push_back(
+      {nullptr, constant_name, constant_name});
 }
 
 std::optional<absl::string_view> WithoutQualifier(absl::string_view text,

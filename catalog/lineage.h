@@ -25,8 +25,9 @@ struct Spelling {
 struct Lineage {
   const v1::NotesFile* all_notes;
   const v1::EnumNotes* notes = &v1::EnumNotes::default_instance();
-  const Lineage* renumbers = nullptr;  // The C++ enum of which this is another numbering.
-  std::vector<std::string> names;      // All that resolve to it. Source names come first.
+  const Lineage* renumbers = nullptr;    // The C++ enum of which this is another numbering.
+  std::vector<const Lineage*> siblings;  // All other numberings of the same things.
+  std::vector<std::string> names;        // All that resolve to it. Source names come first.
   absl::flat_hash_map<absl::string_view, const v1::ConstantNotes*> constant_notes;
   absl::flat_hash_map<std::string, absl::InlinedVector<Spelling, 1>> spellings;  // By lower case.
 
@@ -34,6 +35,9 @@ struct Lineage {
   const v1::ConstantNotes& NotesOn(absl::string_view constant_name) const;
 
   bool IsSentinel(absl::string_view constant_name) const;
+
+  // Whether any release has a constant of exactly this name.
+  bool EverHas(absl::string_view constant_name) const;
 
   // The spellings that equal `text` but for case.
   absl::Span<const Spelling> SpellingsLike(absl::string_view text) const;

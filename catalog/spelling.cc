@@ -106,6 +106,18 @@ bool NamesThisEnum(const Lineage& lineage, absl::string_view qualifier) {
   });
 }
 
+// Numberings share their tails. "DType.INT8" is how Android's is written, so it is not C++'s dtype.
+const Lineage* SiblingWrittenAs(const Lineage& lineage, const Qualified& split) {
+  const auto written_so = [&split](const Lineage* each) {
+    return Unqualified(each->names.front()) == split.qualifier && each->EverHas(split.rest);
+  };
+  if (written_so(&lineage) || absl::c_linear_search(lineage.notes->aliases(), split.qualifier)) {
+    return nullptr;
+  }
+  const auto found = absl::c_find_if(lineage.siblings, written_so);
+  return found == lineage.siblings.end() ? nullptr : *found;
+}
+
 Names ReadWithoutEnum(const Enum& in, absl::string_view text) {
   Names names = ReadBare(in, text);
   if (names.empty()) names = ReadSystemQualified(in.lineage, text);
@@ -121,6 +133,7 @@ Reading ReadLoosely(const Enum& in, absl::string_view text) {
   for (int i = 0; i < 2 && reading.names.empty(); ++i) {
     const std::optional<Qualified> split = SplitOffEnum(text);
     if (!split || !NamesThisEnum(in.lineage, split->qualifier)) break;
+    if (SiblingWrittenAs(in.lineage, *split) != nullptr) break;
     text = split->rest;
     reading.names = ReadWithoutEnum(in, text);
   }
@@ -130,6 +143,7 @@ Reading ReadLoosely(const Enum& in, absl::string_view text) {
 
 const Lineage* FindOwner(const Catalog& catalog, const Enum& in, absl::string_view text) {
   if (const std::optional<Qualified> split = SplitOffEnum(text)) {
+    if (const Lineage* sibling = SiblingWrittenAs(in.lineage, *split)) return sibling;
     if (NamesThisEnum(in.lineage, split->qualifier)) return nullptr;
     if (const Lineage* named = catalog.FindLineage(split->qualifier)) return named;
   }

@@ -9,6 +9,7 @@
 #include "absl/strings/escaping.h"
 #include "absl/strings/match.h"
 #include "absl/strings/str_cat.h"
+#include "absl/strings/str_replace.h"
 
 namespace torchenum::catalog {
 
@@ -31,7 +32,7 @@ absl::StatusOr<std::string> ReadTextFile(const std::string& path) {
   if (absl::StrContains(text, '\0'))
     return refuse("the file is binary or UTF-16; save it as UTF-8");
   if (text.starts_with("\uFEFF")) text.erase(0, 3);
-  return text;
+  return absl::StrReplaceAll(text, {{"\r\n", "\n"}, {"\r", "\n"}});
 }
 
 absl::Status InFile(const std::string& path, const absl::Status& error) {

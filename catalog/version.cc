@@ -31,6 +31,7 @@ bool IsReleasedSuffix(absl::string_view suffix) {
     });
   }
   if (ConsumeNumber(suffix, "-")) {
+    if (suffix.empty()) return false;  // A date or a build number, and not JavaCPP's version.
     while (ConsumeNumber(suffix, ".")) {
     }
   }

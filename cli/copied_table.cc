@@ -1,11 +1,11 @@
 #include "cli/copied_table.h"
 
 #include <algorithm>
+#include <utility>
 #include <vector>
 
 #include "absl/strings/ascii.h"
 #include "absl/strings/match.h"
-#include "absl/strings/str_replace.h"
 #include "absl/strings/str_split.h"
 #include "catalog/names.h"
 #include "catalog/number.h"
@@ -18,13 +18,15 @@ std::string WithoutComments(absl::string_view text) {
   std::string kept;
   while (!text.empty()) {
     size_t length = 1;
-    if (absl::StartsWith(text, "/*")) {
+    const bool in_word = !kept.empty() && absl::ascii_isalpha(kept.back());  // As in "core/*.h".
+    if (absl::StartsWith(text, "/*") && !in_word) {
       // One that never closes stays, so that what follows it is not lost.
       const size_t end = text.find("*/", 2);
       if (end == absl::string_view::npos) return kept.append(text.data(), text.size());
       length = end + 2;
       kept.append(std::count(text.begin(), text.begin() + length, '\n'), '\n');
-    } else if (absl::StartsWith(text, "//") || text.front() == '#') {
+    } else if (absl::StartsWith(text, "//") ||
+               (text.front() == '#' && !absl::StartsWith(text, "#define"))) {
       length = std::min(text.find('\n'), text.size());
     } else {
       kept += text.front();
@@ -75,24 +77,46 @@ std::vector<absl::string_view> ConstructorFields(absl::string_view field) {
   return {catalog::StripSpaceAndQuotes(field.substr(0, open)), argument};
 }
 
+// "Float 6", as a terminal or a #define has it.
+std::vector<absl::string_view> SpacedFields(absl::string_view field) {
+  const size_t space = field.rfind(' ');
+  if (space == absl::string_view::npos) return {};
+  const bool number_first = absl::ascii_isdigit(field.front()) || field.front() == '-';
+  const size_t cut = number_first ? field.find(' ') : space;
+  return {catalog::StripSpaceAndQuotes(field.substr(0, cut)),
+          catalog::StripSpaceAndQuotes(field.substr(cut))};
+}
+
+// The name in "static final int FLOAT". Other words stay: "unsigned long" is not "long".
+absl::string_view DeclaredName(absl::string_view field) {
+  for (const absl::string_view keyword :
+       {"#define ", "case ", "const ", "constexpr ", "final ", "public ", "static "}) {
+    if (absl::StartsWith(field, keyword)) return field.substr(field.rfind(' ') + 1);
+  }
+  return field;
+}
+
 }  // namespace
 
 void ReadCopiedTable(absl::string_view text, absl::FunctionRef<void(const TableLine&)> visit) {
-  const std::string lines =
-      WithoutComments(absl::StrReplaceAll(text, {{"\r\n", "\n"}, {"\r", "\n"}}));
+  const std::string lines = WithoutComments(text);
   int number = 0;
   for (const absl::string_view line : absl::StrSplit(lines, '\n')) {
     ++number;
     std::vector<absl::string_view> fields = Fields(line);
     if (fields.empty()) continue;
-    if (fields.size() == 1) fields = ConstructorFields(fields.front());
-
-    TableLine read{number, absl::StripAsciiWhitespace(line)};
+    TableLine read{.number = number, .text = absl::StripAsciiWhitespace(line)};
+    if (fields.size() == 1) {
+      const absl::string_view only = fields.front();
+      fields = ConstructorFields(only);
+      read.may_be_prose = fields.empty() && !absl::StartsWith(only, "#define");
+      if (fields.empty()) fields = SpacedFields(only);
+    }
     if (fields.size() == 2) {
-      const std::optional<int64_t> first = Number(fields[0]);
-      const std::optional<int64_t> second = Number(fields[1]);
-      if (first && !second) read = {number, fields[1], first};
-      if (second && !first) read = {number, fields[0], second};
+      if (Number(fields[0])) std::swap(fields[0], fields[1]);
+      read.name = DeclaredName(fields[0]);
+      if (!Number(fields[0])) read.value = Number(fields[1]);
+      read.may_be_prose = read.may_be_prose || absl::StrContains(read.name, ' ');
     }
     visit(read);
   }

@@ -9,6 +9,7 @@
 #include <system_error>
 
 #include "absl/strings/ascii.h"
+#include "absl/strings/match.h"
 #include "absl/strings/str_cat.h"
 #include "absl/strings/strip.h"
 #include "catalog/failure.h"
@@ -50,7 +51,14 @@ class Decoder {
     return absl::OkStatus();
   }
 
-  int64_t misses() const { return misses_; }
+  // NOT_FOUND if any line was a miss.
+  absl::Status Verdict() const {
+    if (misses_ == 0) return absl::OkStatus();
+    return absl::NotFoundError(
+        absl::StrCat("Lines not found: ", misses_, ". ",
+                     other_encoding_ ? "The input must be UTF-8, with LF or CRLF after each line."
+                                     : "Look one up by itself to see why."));
+  }
 
  private:
   enum class Kind : uint8_t { kBlank, kValue, kName, kJunk };
@@ -99,11 +107,12 @@ class Decoder {
 
   void AppendMiss(absl::string_view line, bool ambiguous) {
     ++misses_;
+    line = absl::StripSuffix(line, "\r");
+    if (absl::StrContains(line, '\0') || absl::StrContains(line, '\r')) other_encoding_ = true;
     if (arguments_.json) {
       output_ += ambiguous ? "{\"miss\":\"ambiguous\"}\n" : "{\"miss\":\"unknown\"}\n";
     } else {
-      absl::StrAppend(&output_, ambiguous ? "??\t" : "?\t",
-                      catalog::Escape(absl::StripSuffix(line, "\r")), "\n");
+      absl::StrAppend(&output_, ambiguous ? "??\t" : "?\t", catalog::Escape(line), "\n");
     }
   }
 
@@ -141,6 +150,7 @@ class Decoder {
   std::string output_;
   std::set<v1::Note::Kind> noted_;
   int64_t misses_ = 0;
+  bool other_encoding_ = false;
 };
 
 }  // namespace
@@ -164,9 +174,8 @@ absl::StatusOr<ExitCode> LookUpStream(const Client& client, const Arguments& arg
   }
   if (held > 0) RETURN_IF_ERROR(decoder.Decode(buffer.substr(0, held) + "\n"));
 
-  if (decoder.misses() == 0) return ExitCode::kFound;
-  return absl::NotFoundError(
-      absl::StrCat("Lines not found: ", decoder.misses(), ". Look one up by itself to see why."));
+  RETURN_IF_ERROR(decoder.Verdict());
+  return ExitCode::kFound;
 }
 
 }  // namespace torchenum::cli

@@ -3,8 +3,8 @@
 
 build_packages=(
   ccache cmake g++ ninja-build pkg-config
-  libabsl-dev libcli11-dev libgmock-dev libgrpc++-dev libprotobuf-dev libspdlog-dev
-  libssl-dev prometheus-cpp-dev protobuf-compiler protobuf-compiler-grpc
+  libabsl-dev libcli11-dev libgmock-dev libgoogle-perftools-dev libgrpc++-dev libprotobuf-dev
+  libspdlog-dev libssl-dev prometheus-cpp-dev protobuf-compiler protobuf-compiler-grpc
 )
 test_packages=(git openssl python3-grpcio python3-protobuf)
 # PyTorch's headers include fmt and nlohmann's JSON. With fewer libraries, fewer enums are imported.

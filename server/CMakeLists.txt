@@ -30,4 +30,8 @@ if(gRPC_VERSION VERSION_GREATER_EQUAL 1.65)
   target_link_libraries(torchenum-server PRIVATE
     absl::log_globals absl::log_initialize absl::log_sink_registry)
 endif()
+if(TORCHENUM_USE_TCMALLOC)
+  find_library(TCMALLOC_LIBRARY tcmalloc_minimal REQUIRED)
+  target_link_libraries(torchenum-server PRIVATE ${TCMALLOC_LIBRARY})
+endif()
 install(TARGETS torchenum-server)

@@ -20,12 +20,12 @@ MethodMetrics::MethodMetrics(prometheus::Registry& registry, const std::string& 
                     .Add({{"method", method}})),
       in_flight_(prometheus::BuildGauge()
                      .Name("torchenum_calls_in_flight")
-                     .Help("Calls received and not yet answered in full")
+                     .Help("Calls being answered, or whose large reply is not yet sent")
                      .Register(registry)
                      .Add({{"method", method}})),
       latency_(prometheus::BuildHistogram()
                    .Name("torchenum_call_duration_seconds")
-                   .Help("Time from a whole request to its reply being sent")
+                   .Help("Time from a whole request until its reply is made or, if large, sent")
                    .Register(registry)
                    .Add({{"method", method}},
                         std::vector{25e-6, 100e-6, 250e-6, 1e-3, 5e-3, 25e-3, 0.1, 1.0, 10.0})) {

@@ -2,7 +2,9 @@
 
 #include <chrono>
 #include <deque>
+#include <memory>
 #include <string>
+#include <utility>
 
 #include "catalog/failure.h"
 #include "catalog/status_macros.h"
@@ -28,33 +30,36 @@ struct Route {
   MethodMetrics metrics;
 };
 
-// One call, from its request until gRPC has sent the reply. It deletes itself.
-class Call final : public grpc::ServerUnaryReactor {
+// One call, from its request to its reply. It is counted and logged as it is destroyed.
+class Call {
  public:
-  Call(const Route& route, const grpc::CallbackServerContext& context, grpc::ByteBuffer& request,
-       grpc::ByteBuffer& response)
+  Call(const Route& route, const grpc::CallbackServerContext& context)
       : route_(route), context_(context) {
     route_.metrics.CallStarted();
-    status_ = Answer(request, response);
-    Finish(ToGrpcStatus(status_));
   }
+  Call(const Call&) = delete;
+  Call& operator=(const Call&) = delete;
 
-  void OnDone() override {
-    if (held_bytes_ > 0) route_.budget.Release(connection_, held_bytes_);
+  ~Call() {
+    if (holds_budget()) route_.budget.Release(connection_, held_bytes_);
     const std::chrono::duration<double> took = std::chrono::steady_clock::now() - start_;
-    if (cancelled_) status_ = absl::CancelledError();
     route_.metrics.CallEnded(status_.code(), took);
     if (spdlog::should_log(spdlog::level::debug)) {
       spdlog::debug("{} from {} in {:.6f} s: {}", route_.method.name, context_.peer(), took.count(),
                     status_.ToString(absl::StatusToStringMode::kWithNoExtraData));
     }
-    delete this;
   }
 
-  void OnCancel() override { cancelled_ = true; }
+  grpc::Status Answer(grpc::ByteBuffer& request, grpc::ByteBuffer& response) {
+    status_ = Reply(request, response);
+    return ToGrpcStatus(status_);
+  }
+
+  void Cancel() { status_ = absl::CancelledError(); }
+  bool holds_budget() const { return held_bytes_ > 0; }
 
  private:
-  absl::Status Answer(grpc::ByteBuffer& request, grpc::ByteBuffer& response) {
+  absl::Status Reply(grpc::ByteBuffer& request, grpc::ByteBuffer& response) {
     grpc::Slice bytes;
     if (!request.DumpToSingleSlice(&bytes).ok()) {
       return catalog::Fail(v1::Failure::REASON_MALFORMED_INPUT,
@@ -86,10 +91,31 @@ class Call final : public grpc::ServerUnaryReactor {
   const grpc::CallbackServerContext& context_;
   const std::chrono::steady_clock::time_point start_ = std::chrono::steady_clock::now();
   absl::Status status_;
-  bool cancelled_ = false;
   std::string connection_;
   size_t held_bytes_ = 0;
 };
+
+// Keeps a call until gRPC has sent its reply, or given up. It deletes itself.
+class UntilSent final : public grpc::ServerUnaryReactor {
+ public:
+  explicit UntilSent(std::unique_ptr<Call> call) : call_(std::move(call)) {}
+  void OnCancel() override { call_->Cancel(); }
+  void OnDone() override { delete this; }
+
+ private:
+  std::unique_ptr<Call> call_;
+};
+
+grpc::ServerUnaryReactor* Handle(const Route& route, grpc::CallbackServerContext& context,
+                                 grpc::ByteBuffer& request, grpc::ByteBuffer& response) {
+  auto call = std::make_unique<Call>(route, context);
+  const grpc::Status status = call->Answer(request, response);
+  // gRPC ends any reactor but its default on another thread, which costs more than a look-up.
+  grpc::ServerUnaryReactor* reactor =
+      call->holds_budget() ? new UntilSent(std::move(call)) : context.DefaultReactor();
+  reactor->Finish(status);
+  return reactor;
+}
 
 // The handlers are raw, taking and giving bytes. So one Call class serves every RPC, a request that
 // does not parse gets our error and not gRPC's, and an unread reply costs only its bytes.
@@ -107,8 +133,7 @@ class EnumService final : public v1::EnumService::Service {
           descriptor.FindMethodByName(method.name)->index(),
           new grpc::internal::CallbackUnaryHandler<grpc::ByteBuffer, grpc::ByteBuffer>(
               [&route](auto* context, const grpc::ByteBuffer* request, auto* response) {
-                return new Call(route, *context, const_cast<grpc::ByteBuffer&>(*request),
-                                *response);
+                return Handle(route, *context, const_cast<grpc::ByteBuffer&>(*request), *response);
               }));
     }
   }

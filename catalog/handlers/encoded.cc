@@ -1,5 +1,6 @@
 #include "catalog/handlers/encoded.h"
 
+#include <utility>
 #include <vector>
 
 #include "catalog/describe.h"
@@ -33,8 +34,7 @@ std::string EncodeWithConstants(const google::protobuf::MessageLite& response, c
   // Protobuf reads messages that are laid end to end as their merge.
   std::string bytes;
   for (const int ordinal : ordinals) bytes += constants[ordinal];
-  response.AppendToString(&bytes);
-  return bytes;
+  return std::move(bytes) + response.SerializeAsString();
 }
 
 }  // namespace torchenum::catalog

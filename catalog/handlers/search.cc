@@ -1,4 +1,5 @@
 #include <algorithm>
+#include <set>
 #include <tuple>
 #include <vector>
 
@@ -50,6 +51,52 @@ void FindWord(const Enum& in, absl::string_view word, std::vector<Hit>& hits) {
   }
 }
 
+// For words such as "NHWC", which are part of no name.
+void FindInDescriptions(const Enum& in, absl::string_view word, std::vector<Hit>& hits) {
+  const std::string lower_word = absl::AsciiStrToLower(word);
+  for (int ordinal = 0; ordinal < in.size(); ++ordinal) {
+    if (absl::StrContains(absl::AsciiStrToLower(in.NotesAt(ordinal).description()), lower_word)) {
+      hits.emplace_back(in, ordinal, false);
+    }
+  }
+}
+
+// `value` is set if `query` is a number.
+std::vector<Hit> RankedHits(const Release& release, absl::string_view query,
+                            std::optional<int64_t> value) {
+  std::vector<Hit> hits;
+  for (const Enum& each : release.enums) {
+    if (!value) {
+      FindWord(each, query, hits);
+    } else if (const std::optional<int> ordinal = each.table.FindValue(*value)) {
+      hits.emplace_back(each, *ordinal, true);
+    }
+  }
+  if (hits.empty() && !value) {
+    for (const Enum& each : release.enums) FindInDescriptions(each, query, hits);
+  }
+  std::ranges::sort(hits, {}, &Hit::rank);
+  return hits;
+}
+
+// For a request with no release. Notes the likeliest reading that only one of the two has.
+void WarnOfNewest(const Catalog& catalog, const std::vector<Hit>& hits,
+                  const std::vector<Hit>& newest, Key key, Notes& notes) {
+  std::set<std::pair<const Lineage*, absl::string_view>> given;
+  for (const Hit& hit : hits) given.emplace(&hit.in->lineage, hit.in->NameAt(hit.ordinal));
+  for (const Hit& hit : newest) {
+    const std::string& name = hit.in->NameAt(hit.ordinal);
+    if (given.contains({&hit.in->lineage, name})) continue;
+    WarnOfDefaultRelease(
+        catalog, absl::StrCat(hit.in->name(), " has ", name, " = ", hit.in->ValueAt(hit.ordinal)),
+        notes);
+    return;
+  }
+  for (const Hit& hit : hits) {
+    if (notes.empty()) WarnIfNewestDiffers(catalog, *hit.in, key, {hit.ordinal}, notes);
+  }
+}
+
 }  // namespace
 
 absl::StatusOr<v1::SearchResponse> Search(const Catalog& catalog,
@@ -60,15 +107,7 @@ absl::StatusOr<v1::SearchResponse> Search(const Catalog& catalog,
   ASSIGN_OR_RETURN(const Release* release, FindRelease(catalog, request.release()));
   ASSIGN_OR_RETURN(const std::optional<int64_t> value, ParseValue(query));
 
-  std::vector<Hit> hits;
-  for (const Enum& each : release->enums) {
-    if (!value) {
-      FindWord(each, query, hits);
-    } else if (const std::optional<int> ordinal = each.table.FindValue(*value)) {
-      hits.emplace_back(each, *ordinal, true);
-    }
-  }
-  std::ranges::sort(hits, {}, &Hit::rank);
+  const std::vector<Hit> hits = RankedHits(*release, query, value);
   ASSIGN_OR_RETURN(const Page page, SelectPage(request.page_size(), request.page_token(),
                                                absl::StrCat("search/", release->name(), "/", query),
                                                static_cast<int>(hits.size())));
@@ -79,10 +118,10 @@ absl::StatusOr<v1::SearchResponse> Search(const Catalog& catalog,
     v1::Match& match = *response.add_matches();
     match.set_enum_name(hit.in->name());
     *match.mutable_constant() = DescribeConstant(*hit.in, hit.ordinal);
-    if (request.release().empty() && response.notes().empty()) {
-      WarnIfNewestDiffers(catalog, *hit.in, value ? Key::kValue : Key::kName, {hit.ordinal},
-                          *response.mutable_notes());
-    }
+  }
+  if (request.release().empty()) {
+    WarnOfNewest(catalog, hits, RankedHits(catalog.latest_release(), query, value),
+                 value ? Key::kValue : Key::kName, *response.mutable_notes());
   }
   response.set_next_page_token(page.next_token);
   return response;

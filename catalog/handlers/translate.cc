@@ -1,3 +1,4 @@
+#include "absl/algorithm/container.h"
 #include "absl/strings/str_cat.h"
 #include "catalog/describe.h"
 #include "catalog/failure.h"
@@ -11,10 +12,6 @@
 
 namespace torchenum::catalog {
 namespace {
-
-const Lineage& Original(const Lineage& lineage) {
-  return lineage.renumbers == nullptr ? lineage : *lineage.renumbers;
-}
 
 // A name that all equivalent constants share: the newest one in the C++ enum, or within one enum
 // the constant's own newest. Empty if there is none.
@@ -38,13 +35,10 @@ std::optional<int> FindEquivalent(const Enum& from, int ordinal, const Enum& to)
   return std::nullopt;
 }
 
-absl::Status Unrelated(const Catalog& catalog, const Enum& from, const Enum& to) {
+absl::Status Unrelated(const Enum& from, const Enum& to) {
   std::vector<std::string> related;
-  for (const Lineage& each : catalog.lineages()) {
-    if (&each != &from.lineage && &Original(each) == &Original(from.lineage)) {
-      related.push_back(each.names.front());
-    }
-  }
+  related.reserve(from.lineage.siblings.size());
+  for (const Lineage* each : from.lineage.siblings) related.push_back(each->names.front());
   return Fail(v1::Failure::REASON_NO_EQUIVALENT,
               absl::StrCat(from.name(), " and ", to.name(), " do not number the same things. ",
                            DidYouMean(related, "It translates only between releases.")),
@@ -53,9 +47,10 @@ absl::Status Unrelated(const Catalog& catalog, const Enum& from, const Enum& to)
 
 absl::StatusOr<int> Equivalent(const Catalog& catalog, const Enum& from, int ordinal,
                                const Enum& to) {
-  if (&Original(from.lineage) != &Original(to.lineage)) return Unrelated(catalog, from, to);
+  const bool renumbered = absl::c_linear_search(from.lineage.siblings, &to.lineage);
+  if (!renumbered && &from.lineage != &to.lineage) return Unrelated(from, to);
   const std::string source = absl::StrCat(from.name(), "'s ", from.NameAt(ordinal));
-  if (&from.lineage != &to.lineage && from.IsSentinel(ordinal)) {
+  if (renumbered && from.IsSentinel(ordinal)) {
     return Fail(v1::Failure::REASON_NO_EQUIVALENT,
                 absl::StrCat(source, " is a sentinel, which means nothing in another numbering."));
   }

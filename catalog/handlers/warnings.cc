@@ -60,10 +60,13 @@ void WarnIfNewestDiffers(const Catalog& catalog, const Enum& in, Key key,
   } else if (!latest.omitted.contains(&in.lineage)) {
     text = "the headers have no " + in.name();
   }
-  if (text.empty()) return;
+  if (!text.empty()) WarnOfDefaultRelease(catalog, text, notes);
+}
+
+void WarnOfDefaultRelease(const Catalog& catalog, absl::string_view in_newest, Notes& notes) {
   AddNote(v1::Note::KIND_DEFAULT_RELEASE,
-          absl::StrCat("No release was given, so this is ", in.release.name(), ". In ",
-                       latest.name(), ", ", text, "."),
+          absl::StrCat("No release was given, so this is ", catalog.default_release().name(),
+                       ". In ", catalog.latest_release().name(), ", ", in_newest, "."),
           notes);
 }
 

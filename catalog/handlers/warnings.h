@@ -25,6 +25,9 @@ enum class Key : uint8_t { kName, kValue };
 void WarnIfNewestDiffers(const Catalog& catalog, const Enum& in, Key key,
                          absl::Span<const int> ordinals, Notes& notes);
 
+// Adds that note, given what is different `in_newest`.
+void WarnOfDefaultRelease(const Catalog& catalog, absl::string_view in_newest, Notes& notes);
+
 // A reply that names the enum and the release which answer, with any warning about `enum_name`.
 template <typename Response>
 Response StartReply(const Enum& found, absl::string_view enum_name) {

@@ -26,28 +26,27 @@ class Checker {
   }
 
   absl::Status Add(const TableLine& line) {
+    if (!line.value) return AddUnread(line);
+    const auto reply = client_.LookupByName(truth_.enum_name(), std::string(line.name),
+                                            truth_.release(), matching_);
+    if (absl::IsNotFound(reply.status()) && line.may_be_prose) return AddUnread(line);
+    report_.set_pair_count(report_.pair_count() + 1);
+
     v1::CheckedLine checked;
     checked.set_line(line.number);
-    checked.set_text(catalog::Escape(line.text));
-    if (!line.value) {
-      *report_.add_unread() = checked;
-      return absl::OkStatus();
-    }
-    report_.set_pair_count(report_.pair_count() + 1);
+    checked.set_text(catalog::Escape(line.name));
     checked.set_value(*line.value);
-
-    const auto reply = client_.LookupByName(truth_.enum_name(), std::string(line.text),
-                                            truth_.release(), matching_);
-    if (!reply.ok()) {
-      if (!absl::IsNotFound(reply.status()) && !absl::IsInvalidArgument(reply.status()))
-        return reply.status();
-      checked.set_message(std::string(reply.status().message()));
+    if (absl::IsNotFound(reply.status()) || absl::IsInvalidArgument(reply.status())) {
+      checked.set_message(
+          absl::StrCat(reply.status().message(),
+                       line.number == 1 ? " If this line is a title, start it with #." : ""));
       *report_.add_unknown() = checked;
       return absl::OkStatus();
     }
+    RETURN_IF_ERROR(reply.status());
     named_.insert(reply->constant().name());
     if (reply->constant().value() != *line.value) {
-      checked.set_text(reply->constant().name());
+      checked.set_name(reply->constant().name());
       checked.set_expected_value(reply->constant().value());
       *report_.add_wrong() = checked;
     }
@@ -62,6 +61,13 @@ class Checker {
   }
 
  private:
+  absl::Status AddUnread(const TableLine& line) {
+    v1::CheckedLine& unread = *report_.add_unread();
+    unread.set_line(line.number);
+    unread.set_text(catalog::Escape(line.text));
+    return absl::OkStatus();
+  }
+
   const Client& client_;
   const v1::ListConstantsResponse& truth_;
   Matching matching_;
@@ -71,7 +77,8 @@ class Checker {
 
 void Print(const v1::CheckReport& report) {
   for (const v1::CheckedLine& each : report.wrong()) {
-    std::cout << "line " << each.line() << ": wrong: " << each.text() << " is "
+    std::cout << "line " << each.line() << ": wrong: " << each.text()
+              << (each.name() == each.text() ? "" : " (" + each.name() + ")") << " is "
               << each.expected_value() << ", not " << each.value() << '\n';
   }
   for (const v1::CheckedLine& each : report.unknown()) {
@@ -84,7 +91,8 @@ void Print(const v1::CheckReport& report) {
     std::cout << "missing: " << absl::StrJoin(report.missing(), ", ") << '\n';
   std::cout << report.enum_name() << " in " << report.release() << ": " << report.pair_count()
             << " pairs, " << report.wrong_size() << " wrong, " << report.unknown_size()
-            << " unknown, " << report.missing_size() << " missing\n";
+            << " unknown, " << report.missing_size() << " missing, " << report.unread_size()
+            << " not read\n";
 }
 
 }  // namespace
@@ -96,7 +104,7 @@ absl::StatusOr<ExitCode> Check(const Client& client, const Arguments& arguments)
   const auto refuse = [&path](const auto&... cause) {
     return catalog::InFile(path, absl::InvalidArgumentError(absl::StrCat(cause...)));
   };
-  if (std::max(std::ranges::count(text, '\n'), std::ranges::count(text, '\r')) > kMaxLines) {
+  if (std::ranges::count(text, '\n') > kMaxLines) {
     return refuse("the file has more than the limit of ", kMaxLines, " lines");
   }
 

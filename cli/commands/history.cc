@@ -8,6 +8,7 @@
 #include "absl/algorithm/container.h"
 #include "absl/container/flat_hash_set.h"
 #include "absl/strings/str_cat.h"
+#include "catalog/number.h"
 #include "catalog/status_macros.h"
 #include "cli/commands/commands.h"
 
@@ -109,6 +110,9 @@ void KeepOnly(const std::vector<std::string>& names, v1::ListConstantsResponse& 
 absl::StatusOr<std::string> SourceName(const Client& client, const Arguments& arguments,
                                        const v1::ListReleasesResponse& known,
                                        const std::string& key) {
+  if (const auto number = catalog::ParseValue(key); !number.ok() || number->has_value()) {
+    return absl::InvalidArgumentError("history takes names, not numbers. With none it shows all.");
+  }
   for (auto release = known.releases().rbegin(); release != known.releases().rend(); ++release) {
     const auto reply =
         client.LookupByName(arguments.enum_name, key, release->name(), arguments.matching());

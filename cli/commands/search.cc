@@ -18,9 +18,9 @@ absl::StatusOr<ExitCode> Search(const Client& client, const Arguments& arguments
     PrintTable(table);
   }
   if (!reply.matches().empty()) return ExitCode::kFound;
-  return absl::NotFoundError(absl::StrCat("Nothing in ", reply.release(), " matches ",
-                                          catalog::Quote(arguments.operand),
-                                          ". Try a shorter word, or another --release."));
+  return absl::NotFoundError(
+      absl::StrCat("Nothing in ", reply.release(), " matches ", catalog::Quote(arguments.operand),
+                   ". Try a shorter word, another --release, or `list --filter` for an enum."));
 }
 
 }  // namespace torchenum::cli

@@ -15,7 +15,7 @@ from pathlib import Path
 
 from rig import LOAD_CORE, ROOT, SCRATCH, Call, Server, load, require, serving
 
-ROUNDS = 7
+ROUNDS = 21  # Many short rounds, so that a busy spell of the machine slows both sides alike.
 BIN = ROOT / "build/bin"
 CONNECTIONS = 8
 with open(ROOT / "tests/data/core_enums.tsv") as table:
@@ -55,7 +55,7 @@ def one_lookup() -> Call:
 
 
 def saturate(call: Call, server: Server) -> float:
-    return call.cpu_per_call(server, 40_000, "-c", CONNECTIONS, "-m", 16)
+    return call.cpu_per_call(server, 10_000, "-c", CONNECTIONS, "-m", 16)
 
 
 def single_calls(build: str, binaries: Path, target: float) -> None:

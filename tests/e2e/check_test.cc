@@ -35,8 +35,19 @@ TEST(Check, OnlyWrongNumbersAndUnknownNamesFail) {
                               testing::Not(HasSubstr("\x1b"))),
                         ""));
   EXPECT_EQ(Check("dtype --exact", "float,6").exit_code, 1);
-  EXPECT_THAT(Check("dtype --json", "Byte,1").out,
-              HasSubstr(R"("wrong":[{"line":1,"text":"Byte","value":"1","expectedValue":"0"}])"));
+  EXPECT_THAT(
+      Check("dtype --json", "Byte,1").out,
+      HasSubstr(
+          R"("wrong":[{"line":1,"text":"Byte","value":"1","expectedValue":"0","name":"Byte"}])"));
+}
+
+TEST(Check, TellsTitlesFromPairs) {
+  EXPECT_THAT(Check("dtype", "Our dtypes, 2024\rTable 1\rtorch.int8   2\rlong int,4\r"),
+              FieldsAre(1,
+                        AllOf(HasSubstr("line 3: wrong: torch.int8 (Char) is 1, not 2"),
+                              HasSubstr("2 pairs, 1 wrong, 0 unknown, 37 missing, 2 not read")),
+                        ""));
+  EXPECT_THAT(Check("dtype", "version: 2.0\nByte: 0").out, HasSubstr("If this line is a title"));
 }
 
 TEST(Check, AFileWithNoPairsIsAnError) {

@@ -26,5 +26,20 @@ TEST(CustomRelease, TheServerAndTheCliLoadSeveral) {
               FieldsAre(2, "", HasSubstr("cut.txtpb")));
 }
 
+TEST(CustomRelease, ANearMissOfItsNameIsNotAnsweredByItsSeries) {
+  WriteFile("a.txtpb", ReadFile(SourceDir() / "tests/data/released/format_1.txtpb"));
+  EXPECT_THAT(Shell("torchenum lookup dtype 15 --catalog a.txtpb --release 2.5.1+ACME"),
+              FieldsAre(1, "", HasSubstr("Did you mean 2.5.1+acme?")));
+}
+
+TEST(CustomRelease, ACopyOfABuiltInOneLosesNothing) {
+  WriteFile("2.5", ReadFile(SourceDir() / "catalog/data/releases/2.5.txtpb"));
+  Shell(R"(sed 's/^release: .*/release: "copy"/' 2.5 | tr '\n' '\r' >copy
+           sed 's/^release: .*/release: "copy"/; /^imported_from/d' 2.5 >undated)");
+  const std::string diff = "torchenum diff 2.5 copy export.Layout --json --catalog ";
+  EXPECT_THAT(Shell(diff + "copy"), FieldsAre(0, testing::Not(HasSubstr("KIND_")), ""));
+  EXPECT_THAT(Shell(diff + "undated").out, HasSubstr("KIND_UNKNOWN"));
+}
+
 }  // namespace
 }  // namespace torchenum::test

@@ -22,6 +22,12 @@ TEST(Stream, GivesALineForEachLineWithOrWithoutAServer) {
   }
 }
 
+TEST(Stream, NamesTheCauseOfAnotherEncoding) {
+  for (const std::string input : {R"(1\r2\r)", R"(\xff\xfe1\x00\n\x00)"}) {
+    EXPECT_THAT(Shell("printf '" + input + "' | torchenum lookup dtype -").err, HasSubstr("UTF-8"));
+  }
+}
+
 TEST(Stream, KeepsTheOrderAcrossBlocks) {
   EXPECT_THAT(Shell(R"(seq 300000 | awk '{ print $1 % 2 ? $1 % 37 : "Char" }' >in
                        torchenum lookup dtype - <in | cut -f2 | cmp - <(sed s/Char/1/ in))"),

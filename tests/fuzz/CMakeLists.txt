@@ -1,6 +1,6 @@
 if(TORCHENUM_BUILD_FUZZERS)
   foreach(library torchenum_catalog torchenum_commands torchenum_methods)
-    target_compile_options(${library} PRIVATE -fsanitize=fuzzer-no-link)
+    target_compile_options(${library} PRIVATE -O1 -fsanitize=fuzzer-no-link)
   endforeach()
 endif()
 

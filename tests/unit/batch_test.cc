@@ -34,7 +34,7 @@ TEST(Batch, RefusesWhatIsPastItsLimits) {
   EXPECT_THAT(error(Text("enum_name: 'dtype' names: ['a', '" + std::string(257, 'x') + "']")),
               IsInvalid(Failure::REASON_OVER_LIMIT, "names[1]"));
   v1::BatchLookupRequest request = Text("enum_name: 'dtype'");
-  request.mutable_values()->Resize(100'000, 1);
+  while (request.values_size() < 100'000) request.add_values(1);
   EXPECT_EQ(error(request).code, absl::StatusCode::kOk);
   request.add_values(1);
   EXPECT_THAT(error(request), IsInvalid(Failure::REASON_OVER_LIMIT, "100000"));

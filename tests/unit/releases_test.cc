@@ -61,6 +61,7 @@ TEST(Releases, AnUnknownOneNamesItsNeighbours) {
   EXPECT_THAT(neighbours("2.2.0"), ElementsAre("2.1", "2.3"));
   EXPECT_THAT(neighbours("2.11"), ElementsAre("2.10", "2.12"));
   EXPECT_THAT(neighbours("2.6.0.dev20241112"), ElementsAre("2.5", "2.6"));
+  EXPECT_THAT(neighbours("2.6.0-20241112"), ElementsAre("2.5", "2.6"));
   EXPECT_THAT(neighbours("1.8"), ElementsAre("1.13"));
   EXPECT_THAT(neighbours("3.0"), ElementsAre("2.14"));
   EXPECT_EQ(Value(LocalClient().ListEnums("latest")).release(), "2.14");

@@ -1,4 +1,5 @@
 #include <random>
+#include <set>
 
 #include "absl/strings/ascii.h"
 #include "absl/strings/str_cat.h"
@@ -72,8 +73,17 @@ TEST(Spellings, AQualifierIsNeverDropped) {
     EXPECT_THAT(ErrorOf(Loosely("org.pytorch.MemoryFormat", text)),
                 IsNotFound(Failure::REASON_OTHER_ENUM, "belongs to c10::MemoryFormat"));
   }
-  EXPECT_THAT(ErrorOf(Loosely("ProfilerState", "DeviceType.CPU")).suggestions,
-              ElementsAre("c10::DeviceType"));
+  const std::vector<std::array<std::string, 3>> owners = {
+      {"ProfilerState", "DeviceType.CPU", "c10::DeviceType"},
+      {"c10::MemoryFormat", "MemoryFormat.CONTIGUOUS", "org.pytorch.MemoryFormat"},
+      {"MemoryFormat", "MemoryFormat::Contiguous", "c10::MemoryFormat"},
+      {"dtype", "DType.INT8", "org.pytorch.DType"},
+      {"device", "Device.CPU", "org.pytorch.Device"},
+      {"export.ScalarType", "ScalarType::Half", "c10::ScalarType"},
+  };
+  for (const auto& [enum_name, text, owner] : owners) {
+    EXPECT_THAT(ErrorOf(Loosely(enum_name, text)).suggestions, ElementsAre(owner)) << text;
+  }
 }
 
 TEST(Spellings, AnAmbiguityListsItsCandidatesInEveryRelease) {
@@ -91,15 +101,19 @@ TEST(Spellings, WorkOnlyWhereTheirConstantIs) {
 }
 
 TEST(Spellings, EveryListedOneLeadsBackOrIsAmbiguous) {
+  const std::set<std::string> ambiguous = {"u8",     "i8",      "fp8",           "float8",
+                                           "np.int", "np.int_", "unsigned long", "gpu"};
   for (const catalog::Release& release : BuiltinCatalog().releases()) {
     for (const char* enum_name : {"dtype", "device", "Layout", "QScheme", "c10::MemoryFormat"}) {
       const auto listed = Value(LocalClient().ListConstants(enum_name, release.name()));
       for (const v1::Constant& constant : listed.constants()) {
         for (const v1::Spelling& spelling : constant.spellings()) {
-          if (spelling.text() == "u8" || spelling.text() == "i8" || spelling.text() == "fp8")
-            continue;
-          EXPECT_EQ(Value(Loosely(enum_name, spelling.text(), release.name())).constant().name(),
-                    constant.name());
+          const auto reply = Loosely(enum_name, spelling.text(), release.name());
+          if (ambiguous.contains(spelling.text())) {
+            EXPECT_THAT(ErrorOf(reply).suggestions, testing::Contains(constant.name()));
+          } else {
+            EXPECT_EQ(Value(reply).constant().name(), constant.name());
+          }
         }
       }
     }
@@ -155,7 +169,16 @@ TEST(Search, FindsPartsOfNamesAndWholeSpellings) {
   EXPECT_EQ(first("bfloat"), "BFloat16");
   EXPECT_EQ(first("torch.float32"), "Float");
   EXPECT_EQ(first("half"), "Half");
+  EXPECT_EQ(first("all_gather_into_tensor"), "_ALLGATHER_BASE");
   EXPECT_THAT(ErrorOf(LocalClient().Search(" ")), IsInvalid(Failure::REASON_MISSING_INPUT));
+}
+
+TEST(Search, NotesAReadingThatOnlyTheNewestReleaseHas) {
+  for (const char* query : {"44", "e8m0"}) {
+    EXPECT_THAT(Value(LocalClient().Search(query)).notes().at(0).text(),
+                testing::HasSubstr("c10::ScalarType has Float8_e8m0fnu = 44"));
+    EXPECT_TRUE(Value(LocalClient().Search(query, "2.5")).notes().empty());
+  }
 }
 
 }  // namespace
