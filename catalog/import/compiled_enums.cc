@@ -1,5 +1,6 @@
 #include "catalog/import/compiled_enums.h"
 
+#include "absl/strings/str_cat.h"
 #include "absl/strings/strip.h"
 
 namespace torchenum::importer {
@@ -26,12 +27,20 @@ std::string QualifiedName(CXCursor cursor) {
   return name;
 }
 
+// A name that means something outside PyTorch: one of <cstdint>'s, or else the built-in type's.
+std::string IntegerName(CXType type) {
+  const std::string fixed_width =
+      absl::StrCat(IsUnsigned(type) ? "uint" : "int", 8 * clang_Type_getSizeOf(type), "_t");
+  return absl::StripPrefix(Take(clang_getTypeSpelling(type)), "std::") == fixed_width
+             ? fixed_width
+             : Take(clang_getTypeSpelling(clang_getCanonicalType(type)));
+}
+
 CompiledEnum ReadEnum(CXCursor cursor, const std::string& name) {
   const CXType type = clang_getEnumDeclIntegerType(cursor);
   CompiledEnum read{.place = Place::Of(clang_getRangeStart(clang_getCursorExtent(cursor)))};
   read.definition.set_name(name);
-  read.definition.set_cpp_type(
-      std::string(absl::StripPrefix(Take(clang_getTypeSpelling(type)), "std::")));
+  read.definition.set_cpp_type(IntegerName(type));
   ForEachChild(cursor, [&](CXCursor child) {
     if (child.kind != CXCursor_EnumConstantDecl) return;
     v1::ConstantDefinition& constant = *read.definition.add_constants();

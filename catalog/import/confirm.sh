@@ -9,7 +9,8 @@ awk -F'"' '
     print "#if __has_include(<ATen/ATen.h>)\n#include <ATen/ATen.h>\n#endif"
   }
   /^  name:/ { type = "::" $2; cases = ""; delete seen; ++enums }
-  /^  source:/ { print "#include <" $2 ">" }
+  # A header may leave this defined, and it makes others refuse to compile.
+  /^  source:/ { print "#include <" $2 ">\n#undef TORCH_ASSERT_ONLY_METHOD_OPERATORS" }
   /^  cpp_type:/ {
     checks = checks "static_assert(std::is_same_v<std::underlying_type_t<" type ">, " $2 ">);\n"
   }

@@ -94,6 +94,20 @@ TEST(Importer, WritesAnEnumWholeAndRightOrNotAtAll) {
               testing::IsSupersetOf({Pair("Second", "S1=7 S2=8 "), Pair("Gated", "G1=0 G2=1 ")}));
 }
 
+TEST(Importer, NamesUnderlyingTypesWithoutTheTreesAliases) {
+  WriteFile("tree/c10/types.h", R"(
+      #include <cstdint>
+      namespace n {
+      using Bits = std::uint32_t;
+      enum class Aliased : Bits { A, B };
+      enum class Fixed : std::int8_t { A, B };
+      enum class Plain { A, B };
+      })");
+  Import();
+  EXPECT_THAT(Shell("grep cpp_type mine.txtpb | cut -d'\"' -f2").out,
+              "unsigned int\nint8_t\nint\n");
+}
+
 TEST(Importer, TheSecondCompilerCatchesAWrongOrMissingNumber) {
   WriteFile("tree/c10/sound.h", "enum class Sound { A, B, C };");
   Import();
