@@ -134,4 +134,5 @@ ExitCode Run(int argc, char** argv) {
 }  // namespace
 }  // namespace torchenum::cli
 
+// NOLINTNEXTLINE(bugprone-exception-escape): CLI11 throws only if a flag is declared wrongly.
 int main(int argc, char** argv) { return static_cast<int>(torchenum::cli::Run(argc, argv)); }

@@ -117,7 +117,7 @@ absl::StatusOr<ExitCode> Check(const Client& client, const Arguments& arguments)
   const v1::CheckReport report = checker.Finish();
   if (report.pair_count() == 0) {
     return refuse(
-        "no line is just a name and a number, such as \"Float,6\" or \"Float = 6\"",
+        R"(no line is just a name and a number, such as "Float,6" or "Float = 6")",
         report.unread().empty() ? "" : "; the last is: " + report.unread().rbegin()->text());
   }
 

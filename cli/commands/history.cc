@@ -4,6 +4,7 @@
 #include <algorithm>
 #include <iostream>
 #include <map>
+#include <ranges>
 
 #include "absl/algorithm/container.h"
 #include "absl/container/flat_hash_set.h"
@@ -89,8 +90,8 @@ void Print(const Grid& grid) {
 std::vector<std::string> AllNames(const std::vector<v1::ListConstantsResponse>& replies) {
   std::vector<std::string> names;
   absl::flat_hash_set<std::string> seen;
-  for (auto reply = replies.rbegin(); reply != replies.rend(); ++reply) {
-    for (const v1::Constant& constant : reply->constants()) {
+  for (const v1::ListConstantsResponse& reply : std::views::reverse(replies)) {
+    for (const v1::Constant& constant : reply.constants()) {
       if (seen.insert(constant.name()).second) names.push_back(constant.name());
     }
   }
@@ -99,11 +100,10 @@ std::vector<std::string> AllNames(const std::vector<v1::ListConstantsResponse>& 
 
 void KeepOnly(const std::vector<std::string>& names, v1::ListConstantsResponse& reply) {
   auto& constants = *reply.mutable_constants();
-  constants.erase(std::remove_if(constants.begin(), constants.end(),
-                                 [&](const v1::Constant& constant) {
-                                   return !absl::c_linear_search(names, constant.name());
-                                 }),
-                  constants.end());
+  const auto unwanted = std::ranges::remove_if(constants, [&](const v1::Constant& constant) {
+    return !absl::c_linear_search(names, constant.name());
+  });
+  constants.erase(unwanted.begin(), unwanted.end());
 }
 
 // The name of the constant that `key` spells, in the newest release that has one.
@@ -113,9 +113,9 @@ absl::StatusOr<std::string> SourceName(const Client& client, const Arguments& ar
   if (const auto number = catalog::ParseValue(key); !number.ok() || number->has_value()) {
     return absl::InvalidArgumentError("history takes names, not numbers. With none it shows all.");
   }
-  for (auto release = known.releases().rbegin(); release != known.releases().rend(); ++release) {
+  for (const auto& release : std::views::reverse(known.releases())) {
     const auto reply =
-        client.LookupByName(arguments.enum_name, key, release->name(), arguments.matching());
+        client.LookupByName(arguments.enum_name, key, release.name(), arguments.matching());
     if (reply.ok()) return reply->constant().name();
     if (!absl::IsNotFound(reply.status())) return reply.status();
   }

@@ -55,7 +55,8 @@ void AddTo(google::protobuf::Message& request, const FieldDescriptor* field,
            const catalog::Enum& subject, Input& input) {
   using google::protobuf::Reflection;
   const auto put = [&](auto set, auto add, auto value) {
-    (request.GetReflection()->*(field->is_repeated() ? add : set))(&request, field, value);
+    (request.GetReflection()->*(field->is_repeated() ? add : set))(&request, field,
+                                                                   std::move(value));
   };
   const uint64_t number = input.Number(input.Number(1) % 4 == 1 ? 8 : 1);
   switch (field->cpp_type()) {

@@ -10,9 +10,9 @@ class TwoPages : public Connection {
 
   absl::StatusOr<v1::ListConstantsResponse> ListConstants(
       const v1::ListConstantsRequest& request) override {
-    const v1::ListConstantsResponse first =
+    v1::ListConstantsResponse first =
         Text("constants [{name: 'A'}, {name: 'B'}] notes {text: 'n'} next_page_token: 'more'");
-    const v1::ListConstantsResponse second = Text("constants {name: 'C'} notes {text: 'n'}");
+    v1::ListConstantsResponse second = Text("constants {name: 'C'} notes {text: 'n'}");
     if (request.page_token() != "more") return first;
     if (!second_page_.ok()) return second_page_;
     return second;

@@ -20,7 +20,7 @@ std::vector<std::string> Read(const std::string& text) {
 
 TEST(CopiedTable, ReadsAPairAsPeopleWriteIt) {
   for (const char* line :
-       {"at::kHalf,15", "15;at::kHalf", "at::kHalf\t15\t\t", "\"at::kHalf\",\"15\"",
+       {"at::kHalf,15", "15;at::kHalf", "at::kHalf\t15\t\t", R"("at::kHalf","15")",
         " at::kHalf = 0xF,", "\"at::kHalf\": 15,", "15 => 'at::kHalf'", "{\"at::kHalf\", 15U},",
         "| `at::kHalf` | 15 |", "at::kHalf,15.0", "at::kHalf,\u00a0015",
         "at::kHalf = 15, // was 14", "at::kHalf /* 1 */ = 15", "at::kHalf = 15  # 1",
