@@ -138,7 +138,8 @@ void Catalog::LinkNumberings() {
 
 absl::Status Catalog::AddName(Lineage& lineage, const std::string& name) {
   lineage.names.push_back(name);
-  const auto [entry, added] = lineage_by_key_.emplace(EnumKey(name), &lineage);
+  lineage.keys.push_back(EnumKey(name));
+  const auto [entry, added] = lineage_by_key_.emplace(lineage.keys.back(), &lineage);
   if (added) return absl::OkStatus();
   return absl::InvalidArgumentError(
       absl::StrCat("the enum name ", name, " is taken by ", entry->second->names.front()));

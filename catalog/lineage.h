@@ -28,6 +28,7 @@ struct Lineage {
   const Lineage* renumbers = nullptr;    // The C++ enum of which this is another numbering.
   std::vector<const Lineage*> siblings;  // All other numberings of the same things.
   std::vector<std::string> names;        // All that resolve to it. Source names come first.
+  std::vector<std::string> keys;         // The EnumKey of each name.
   absl::flat_hash_map<absl::string_view, const v1::ConstantNotes*> constant_notes;
   absl::flat_hash_map<std::string, absl::InlinedVector<Spelling, 1>> spellings;  // By lower case.
 

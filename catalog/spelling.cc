@@ -100,9 +100,9 @@ std::optional<Qualified> SplitOffEnum(absl::string_view text) {
 
 // Code calls an enum by the tail of its name: "MemoryFormat::Contiguous" inside namespace c10.
 bool NamesThisEnum(const Lineage& lineage, absl::string_view qualifier) {
-  const std::string tail = "." + EnumKey(absl::StripPrefix(qualifier, "::"));
-  return absl::c_any_of(lineage.names, [&](const std::string& name) {
-    return absl::EndsWith("." + EnumKey(name), tail);
+  const std::string tail = EnumKey(absl::StripPrefix(qualifier, "::"));
+  return absl::c_any_of(lineage.keys, [&tail](absl::string_view key) {
+    return absl::ConsumeSuffix(&key, tail) && (key.empty() || key.back() == '.');
   });
 }
 

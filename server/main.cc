@@ -9,6 +9,10 @@
 #include "server/server.h"
 #include "spdlog/spdlog.h"
 
+#ifdef TORCHENUM_USE_TCMALLOC
+#include "gperftools/malloc_extension.h"
+#endif
+
 namespace torchenum::server {
 namespace {
 
@@ -21,6 +25,11 @@ absl::Status Run(const Options& options) {
   pthread_sigmask(SIG_BLOCK, &stop_signals, nullptr);
   std::signal(SIGPIPE, SIG_IGN);  // A log reader that goes away must not stop the service.
 
+#ifdef TORCHENUM_USE_TCMALLOC
+  // Left alone, these caches creep up to 32 MiB, which looks like a leak and gains no speed.
+  MallocExtension::instance()->SetNumericProperty("tcmalloc.max_total_thread_cache_bytes", 2 << 20);
+#endif
+
   ASSIGN_OR_RETURN(const auto catalog, catalog::LoadCatalog(options.catalogs));
   return Serve(*catalog, options, [&stop_signals] {
     int received = 0;
@@ -32,6 +41,7 @@ absl::Status Run(const Options& options) {
 }  // namespace
 }  // namespace torchenum::server
 
+// NOLINTNEXTLINE(bugprone-exception-escape): CLI11 throws only if a flag is declared wrongly.
 int main(int argc, char** argv) {
   torchenum::server::Options options;
   if (const auto exit_code = ParseFlags(argc, argv, options)) return *exit_code;

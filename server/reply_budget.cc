@@ -8,11 +8,10 @@ ReplyBudget::ReplyBudget(size_t total_bytes, size_t share_bytes)
 bool ReplyBudget::Acquire(const std::string& connection, size_t bytes) {
   const std::lock_guard lock(mutex_);
   const auto holder = held_by_connection_.find(connection);
-  const bool fits =
-      holder == held_by_connection_.end()
-          ? held_ + bytes <= total_bytes_
-          : held_ + bytes <= total_bytes_ / 2 && holder->second + bytes <= share_bytes_;
-  if (!fits) return false;
+  const size_t own = holder == held_by_connection_.end() ? 0 : holder->second;
+  // A client may have read a reply, and asked again, before gRPC reports that reply as sent.
+  const size_t limit = own <= bytes ? total_bytes_ : total_bytes_ / 2;
+  if (held_ + bytes > limit || own + bytes > share_bytes_) return false;
   held_ += bytes;
   held_by_connection_[connection] += bytes;
   return true;

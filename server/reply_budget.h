@@ -10,7 +10,7 @@ namespace torchenum::server {
 
 // Bounds the memory of replies that clients have not read yet, which gRPC's own quota leaves out.
 // Clients that stop reading cannot lock out the rest: a connection has only a share, and half of
-// the total is kept for connections that hold nothing. Safe across threads.
+// the total is kept for connections that hold at most one reply. Safe across threads.
 class ReplyBudget {
  public:
   ReplyBudget(size_t total_bytes, size_t share_bytes);

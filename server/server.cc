@@ -24,7 +24,9 @@ namespace {
 // 1.83 is the oldest version seen to be free of the faults that docs/operations.md lists.
 constexpr bool kGrpcHasKnownFaults = GRPC_CPP_VERSION_MAJOR == 1 && GRPC_CPP_VERSION_MINOR < 83;
 
-constexpr int kCallsPerConnection = 64;
+// gRPC keeps a read buffer as large as a connection's greatest burst, and counts it as transport
+// bytes. This many full batches of values, from each of 50 connections, stay within those.
+constexpr int kCallsPerConnection = 32;
 constexpr size_t kTransportBytes = 128 << 20;
 constexpr int kReflectionThreads = 16;  // Reflection takes a thread for each open stream.
 

@@ -17,7 +17,7 @@
 namespace torchenum::server {
 namespace {
 
-constexpr size_t kUnreadBytesInAll = 96 << 20;
+constexpr size_t kUnreadBytesInAll = 64 << 20;
 constexpr size_t kUnreadBytesPerConnection = 4 << 20;
 // A reply this small weighs less than its call, and gRPC's limits already bound the calls.
 constexpr size_t kSmallReplyBytes = 4 << 10;

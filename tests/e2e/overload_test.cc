@@ -10,12 +10,12 @@ TEST(Overload, AClientThatStopsReadingHoldsOnlyItsShare) {
   const TestServer server("--metrics-listen 127.0.0.1:0");
   RawClient stalled(server.address());
   const RawCall large = LargeCall();
-  for (int i = 0; i < 64; ++i) stalled.Start(large.method, large.request);
+  for (int i = 0; i < 32; ++i) stalled.Start(large.method, large.request);
   EXPECT_TRUE(Eventually([&] {
     stalled.Flush();
     return Sum(server.Metrics(), "torchenum_refusals_total") > 0;
   }));
-  EXPECT_TRUE(Eventually([&] { return Sum(server.Metrics(), "torchenum_calls_in_flight") < 64; }));
+  EXPECT_TRUE(Eventually([&] { return Sum(server.Metrics(), "torchenum_calls_in_flight") < 32; }));
   EXPECT_TRUE(server.MakeClient().ListConstants("ScalarType").ok());
 }
 

@@ -53,22 +53,25 @@ TEST(Memory, IsFlatOverMixedCalls) {
   EXPECT_LE(after, 1.05 * warm);
 }
 
-TEST(Memory, ClientsThatStopReading) {
-  const TestServer server("--metrics-listen 127.0.0.1:0");
-  const RawCall large = LargeCall();
+// Fifty connections that have each sent `call` many times, and read nothing.
+std::deque<RawClient> Stall(const TestServer& server, const RawCall& call, int times) {
   std::deque<RawClient> stalled;
   while (stalled.size() < 50) {
     RawClient& client = stalled.emplace_back(server.address());
-    for (int i = 0; i < (short_form ? 64 : 128); ++i) client.Start(large.method, large.request);
+    for (int i = 0; i < times; ++i) client.Start(call.method, call.request);
     client.Flush();
   }
   for (RawClient& client : stalled) client.Flush();
+  return stalled;
+}
 
-  RawClient polite(server.address());
+TEST(Memory, ClientsThatStopReading) {
+  const TestServer server("--metrics-listen 127.0.0.1:0");
+  const auto stalled = Stall(server, LargeCall(), short_form ? 64 : 128);
+  const Client polite = server.MakeClient();
+  const std::vector<int64_t> values(100'000, 100);
   for (int i = 0; i < 100; ++i) {
-    RawClient::Call& call = polite.Start(large.method, large.request);
-    EXPECT_NE(polite.Read(call), "");
-    EXPECT_EQ(polite.Finish(call), absl::StatusCode::kOk);
+    EXPECT_EQ(Value(polite.BatchLookup("DispatchKey", values)).indexes_size(), values.size());
   }
   const std::string metrics = server.Metrics();
   Report("%.0f calls held and %.0f refused, at most %.0f MB",
@@ -78,11 +81,24 @@ TEST(Memory, ClientsThatStopReading) {
   EXPECT_LT(server.Megabytes("VmHWM"), 256);
 }
 
+// These fill the transport's buffers, so gRPC takes no new connection until some are dropped.
+TEST(Memory, ClientsThatSendTheLargestRequestsAndStopReading) {
+  if (short_form) GTEST_SKIP() << "Its peak depends on the machine's speed.";
+  const TestServer server("--connection-age 5 --idle-timeout 2");
+  v1::BatchLookupRequest request = Text("enum_name: 'dtype'");
+  for (int i = 0; i < 100'000; ++i) request.add_names("BFloat16");
+  const auto stalled = Stall(server, {LargeCall().method, request.SerializeAsString()}, 32);
+  const Client polite = server.MakeClient();
+  EXPECT_TRUE(Eventually([&] { return polite.LookupByValue("dtype", 15).ok(); }));
+  Report("at most %.0f MB", server.Megabytes("VmHWM"));
+  EXPECT_LT(server.Megabytes("VmHWM"), 256);
+}
+
 TEST(Memory, TheWorstBatches) {
   v1::BatchLookupRequest empty_names = Text("enum_name: 'dtype'");
   v1::BatchLookupRequest loose_misses = Text("enum_name: 'dtype' loose: true");
   for (int i = 0; i < 524'000; ++i) empty_names.add_names("");
-  for (int i = 0; i < 100'000; ++i) loose_misses.add_names(absl::StrCat("at::k_", i % 100));
+  for (int i = 0; i < 100'000; ++i) loose_misses.add_names(absl::StrCat("k_.", i));
 
   for (const auto& [request, code] :
        {std::pair{empty_names.SerializeAsString(), absl::StatusCode::kInvalidArgument},

@@ -15,11 +15,12 @@ TEST(ReplyBudget, AConnectionHasOnlyItsShare) {
   EXPECT_TRUE(budget.Acquire("a", 4));
 }
 
-TEST(ReplyBudget, HalfIsKeptForConnectionsThatHoldNothing) {
+TEST(ReplyBudget, HalfIsKeptForConnectionsThatHoldLittle) {
   ReplyBudget budget(100, 100);
   EXPECT_TRUE(budget.Acquire("hoarder", 50));
   EXPECT_FALSE(budget.Acquire("hoarder", 1));
-  EXPECT_TRUE(budget.Acquire("newcomer", 50));
+  EXPECT_TRUE(budget.Acquire("newcomer", 25));
+  EXPECT_TRUE(budget.Acquire("newcomer", 25));
   EXPECT_FALSE(budget.Acquire("latecomer", 1));
   budget.Release("newcomer", 50);
   EXPECT_TRUE(budget.Acquire("newcomer", 50));
