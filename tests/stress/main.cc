@@ -9,8 +9,8 @@
 int main(int argc, char** argv) {
   testing::InitGoogleTest(&argc, argv);
   torchenum::test::short_form = argc > 1 && std::string_view(argv[1]) == "--short";
-  setenv("GRPC_VERBOSITY", "ERROR",
-         0);  // Or a line for each dropped connection buries the figures.
+  // Otherwise a line for each dropped connection buries the figures.
+  setenv("GRPC_VERBOSITY", "ERROR", 0);
   // Servers inherit this, and both ends need a descriptor for each of thousands of connections.
   rlimit descriptors{};
   getrlimit(RLIMIT_NOFILE, &descriptors);
