@@ -38,7 +38,7 @@ int ReadName(const Enum& in, absl::string_view name, bool loose) {
 }
 
 // Replaces each ordinal by its place among the distinct ones, and returns those.
-std::vector<int> OrdinalsToIndexes(std::vector<int>& items, int constant_count) {
+std::vector<int> OrdinalsToIndexes(absl::Span<int> items, int constant_count) {
   std::vector<int> distinct;
   std::vector<int> index_of(constant_count, kMiss);
   for (int& item : items) {
@@ -60,7 +60,9 @@ absl::StatusOr<Encoded<v1::BatchLookupResponse>> BatchLookup(
   ASSIGN_OR_RETURN(const Enum* in, FindEnum(catalog, request.enum_name(), request.release()));
   auto response = StartReply<v1::BatchLookupResponse>(*in, request.enum_name());
 
-  std::vector<int> indexes(request.values_size() + request.names_size());
+  const int count = request.values_size() + request.names_size();
+  response.mutable_indexes()->Reserve(count);
+  const absl::Span<int> indexes(response.mutable_indexes()->AddNAlreadyReserved(count), count);
   std::ranges::transform(request.values(), indexes.begin(), [in](int64_t value) {
     return in->table.FindValue(value).value_or(kMiss);
   });
@@ -68,7 +70,6 @@ absl::StatusOr<Encoded<v1::BatchLookupResponse>> BatchLookup(
     return ReadName(*in, name, request.loose());
   });
   const std::vector<int> hits = OrdinalsToIndexes(indexes, in->size());
-  response.mutable_indexes()->Assign(indexes.begin(), indexes.end());
 
   if (request.release().empty() && !hits.empty()) {
     WarnIfNewestDiffers(catalog, *in, request.names().empty() ? Key::kValue : Key::kName, hits,
