@@ -1,5 +1,6 @@
 #include "cli/connect.h"
 
+#include <cstdlib>
 #include <fstream>
 #include <sstream>
 #include <utility>
@@ -24,6 +25,8 @@ absl::StatusOr<Client> MakeClient(const Arguments& arguments) {
     ASSIGN_OR_RETURN(auto catalog, catalog::LoadCatalog(arguments.catalogs));
     return Client(Embed(std::move(catalog)));
   }
+  // Unless told otherwise, newer gRPC logs routine events, such as a closed idle connection.
+  setenv("GRPC_VERBOSITY", "ERROR", 0);
   ConnectOptions options{.address = arguments.server,
                          .timeout = std::chrono::ceil<std::chrono::milliseconds>(
                              std::chrono::duration<double>(arguments.timeout_seconds))};

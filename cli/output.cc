@@ -49,7 +49,11 @@ ExitCode Report(const absl::Status& error) {
   const bool miss = absl::IsNotFound(error) || absl::IsFailedPrecondition(error);
   const bool wrong_usage = absl::IsInvalidArgument(error);
   std::cerr << "torchenum: " << (miss || wrong_usage ? "" : "No answer from the server: ")
-            << error.message() << '\n';
+            << error.message();
+  if (absl::IsDeadlineExceeded(error)) {
+    std::cerr << ". Check the address and the --tls flags; GRPC_VERBOSITY=INFO shows more.";
+  }
+  std::cerr << '\n';
   if (miss) return ExitCode::kMiss;
   return wrong_usage ? ExitCode::kWrongUsage : ExitCode::kNoServer;
 }

@@ -88,7 +88,8 @@ TEST(Cli, HealthFollowsTheServer) {
   EXPECT_THAT(Shell(command), FieldsAre(0, "SERVING\n", ""));
   server.Stop(SIGTERM);
   EXPECT_THAT(Shell(command), FieldsAre(3, "", HasSubstr("No answer")));
-  EXPECT_EQ(Shell("torchenum lookup dtype 1 --server " + server.address()).exit_code, 3);
+  EXPECT_THAT(Shell("torchenum lookup dtype 1 --timeout 1 --server " + server.address()),
+              FieldsAre(3, "", HasSubstr("Check the address")));
 }
 
 }  // namespace

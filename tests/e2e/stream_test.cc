@@ -40,6 +40,14 @@ TEST(Stream, AnswersALineBeforeTheNextArrives) {
               FieldsAre(0, "BFloat16\t15\n", ""));
 }
 
+TEST(Stream, IsSilentWhenTheServerClosesAnIdleConnection) {
+  const TestServer server("--idle-timeout 0.5");
+  EXPECT_THAT(Shell("(echo 6; sleep 2; echo 15) | env -u GRPC_VERBOSITY torchenum lookup dtype - "
+                    "--server " +
+                    server.address()),
+              FieldsAre(0, "Float\t6\nBFloat16\t15\n", ""));
+}
+
 TEST(Stream, HonoursTheFlags) {
   EXPECT_EQ(Shell(R"(printf 'Half\r\nhalf\n' | torchenum lookup dtype - --exact)").out,
             "Half\t5\n?\thalf\n");
