@@ -21,12 +21,10 @@ absl::StatusOr<v1::ListEnumsResponse> ListEnums(const Catalog& catalog,
   ASSIGN_OR_RETURN(const Release* release, FindRelease(catalog, request.release()));
 
   const std::string filter = EnumKey(request.filter());
-  const auto matches = [&](const std::string& name) {
-    return absl::StrContains(EnumKey(name), filter);
-  };
+  const auto matches = [&](const std::string& key) { return absl::StrContains(key, filter); };
   std::vector<const Enum*> kept;
   for (const Enum& each : release->enums) {
-    if (std::ranges::any_of(each.lineage.names, matches)) kept.push_back(&each);
+    if (std::ranges::any_of(each.lineage.keys, matches)) kept.push_back(&each);
   }
   ASSIGN_OR_RETURN(const Page page, SelectPage(request.page_size(), request.page_token(),
                                                absl::StrCat("enums/", release->name(), "/", filter),
