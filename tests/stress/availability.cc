@@ -104,6 +104,7 @@ TEST(Availability, DescriptorsRunOutAndAreFreed) {
   {
     std::deque<Socket> crowd;
     while (crowd.size() < 300) crowd.emplace_back(server.address()).StartHttp2();
+    // There can be more: the limit does not close inherited descriptors with higher numbers.
     EXPECT_TRUE(Eventually([&] { return OpenDescriptors(server) >= 128; }));
     EXPECT_TRUE(connected.LookupByValue("dtype", 15).ok());
   }
