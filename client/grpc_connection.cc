@@ -38,9 +38,10 @@ std::shared_ptr<grpc::Channel> MakeChannel(const ConnectOptions& options) {
   arguments.SetInt(GRPC_ARG_SERVICE_CONFIG_DISABLE_RESOLUTION, 1);
   // Every request that the server accepts can be kept for a retry.
   arguments.SetInt(GRPC_ARG_PER_RPC_RETRY_BUFFER_SIZE, (1 << 20) + (16 << 10));
-  // By default, a server that is back or new can go unnoticed for up to 120 s and 30 s.
+  // By default, a server that is back or new can go unnoticed for up to 120 s and 30 s. A call may
+  // wait out one reconnect and then one retry back-off: under 2 s, with gRPC's jitter of 20%.
   arguments.SetInt(GRPC_ARG_INITIAL_RECONNECT_BACKOFF_MS, 100);
-  arguments.SetInt(GRPC_ARG_MAX_RECONNECT_BACKOFF_MS, 1000);
+  arguments.SetInt(GRPC_ARG_MAX_RECONNECT_BACKOFF_MS, 500);
   arguments.SetInt(GRPC_ARG_DNS_MIN_TIME_BETWEEN_RESOLUTIONS_MS, 1000);
   const auto credentials =
       options.tls ? grpc::SslCredentials({options.tls->root_certificates, options.tls->private_key,

@@ -2,6 +2,7 @@
 #include <csignal>
 #include <deque>
 #include <filesystem>
+#include <future>
 #include <thread>
 
 #include "absl/strings/str_cat.h"
@@ -71,13 +72,16 @@ TEST(Availability, TheOnlyServerRestarts) {
   const Client client = before.MakeClient();
   EXPECT_TRUE(client.CheckHealth().ok());
   before.Stop(SIGKILL);
+  // On a thread of its own, so that the restart can fall at any point of a call's retries.
+  auto answered = std::async(std::launch::async, [&] {
+    return Eventually([&] { return client.LookupByValue("dtype", 15).ok(); });
+  });
   // Long enough for an unlimited back-off to outgrow the target.
-  for (const Stopwatch outage; outage.Seconds() < (short_form ? 1 : 20);) {
-    EXPECT_FALSE(client.LookupByValue("dtype", 15).ok());
-  }
+  const std::chrono::seconds outage(short_form ? 1 : 20);
+  EXPECT_EQ(answered.wait_for(outage), std::future_status::timeout);
   const TestServer after("", before.address());
   const Stopwatch stopwatch;
-  EXPECT_TRUE(Eventually([&] { return client.LookupByValue("dtype", 15).ok(); }));
+  EXPECT_TRUE(answered.get());
   Report("answered %.2f s after the restart", stopwatch.Seconds());
   EXPECT_TRUE(short_form || stopwatch.Seconds() < 2);
 }
